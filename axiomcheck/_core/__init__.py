@@ -1,0 +1,1 @@
+"""What every other layer speaks in: axioms, distances, findings and errors."""

@@ -1,0 +1,33 @@
+"""What is checked, and with how much effort."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from axiomcheck._core.domain import Domain
+from axiomcheck._core.expectation import Expectation
+from axiomcheck._core.params import Params
+
+
+@dataclass(frozen=True)
+class Distance:
+    """A function on a domain. Only `function`, `domain` and `params` bear on a verdict."""
+
+    name: str
+    function: Callable[..., Any]
+    domain: Domain | None = None  # None: real vectors, of the size that the function takes
+    params: Params = field(default_factory=dict)
+    expectation: Expectation = field(default_factory=Expectation)
+    doc: str = ""
+    setup: str = ""  # Python that binds the function to `d`, for a report's reproduction
+
+
+@dataclass(frozen=True)
+class Effort:
+    seed: int = 0
+    calls: int = 6000  # of the function by the search, so that load never changes a verdict
+    timeout: float = 120.0  # seconds for a whole target
+
+
+# Told the stage ("tracing", "proving", "searching") and the share of it that is done.
+Progress = Callable[[str, float], None]

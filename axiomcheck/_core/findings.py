@@ -1,0 +1,131 @@
+"""What a check finds out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from axiomcheck._core.axioms import Axiom, classify
+from axiomcheck._core.domain import Point
+from axiomcheck._core.params import Params
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    UNREFUTED = "unrefuted"
+    INCONCLUSIVE = "inconclusive"
+
+
+class Evidence(StrEnum):
+    EXACT = "exact"
+    INTERVAL = "interval"
+    OBSERVED = "observed"
+
+
+@dataclass(frozen=True)
+class Math:
+    """One formula, for a terminal and for a page."""
+
+    text: str
+    latex: str
+
+
+@dataclass(frozen=True)
+class Step:
+    text: str  # plain sentences with Unicode mathematics, no markup
+    math: Math | None = None  # shown on its own line below the text
+    cited: bool = False  # a theorem matched by structure, not derived
+
+
+@dataclass(frozen=True)
+class Proof:
+    summary: str  # a few words, for the verdict's line
+    scope: str  # "every dimension, p ≥ 1"
+    steps: tuple[Step, ...]
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A counterexample that lies in the domain and replays on the user's own function."""
+
+    points: tuple[Point, ...]
+    params: Params  # every parameter's value
+    values: tuple[float, ...]  # what the function returns on the axiom's `pairs`
+    evidence: Evidence
+    exact: tuple[Math, ...] = ()  # the same values in closed form, where all are short
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The verdict on one axiom, with its grounds."""
+
+    axiom: Axiom
+    verdict: Verdict
+    proof: Proof | None = None
+    witnesses: tuple[Witness, ...] = ()  # the simplest first; of several, the worst last
+    tried: int = 0  # points, pairs or triples on which the axiom was tested
+    # The triangle inequality's largest d(x,z) / (d(x,y) + d(y,z)) found, refuted or not.
+    worst_ratio: float | None = None
+    closest: str = ""  # how near the closest case came, when none broke the axiom
+    reason: str = ""  # why there is no proof, or why the search was inconclusive
+    partial: str = ""  # a smaller scope that is proved, such as "dimensions 1 to 3"
+
+    @property
+    def points(self) -> tuple[Point, ...] | None:
+        """The simplest counterexample's points."""
+        return self.witnesses[0].points if self.witnesses else None
+
+    @property
+    def evidence(self) -> Evidence | None:
+        return self.witnesses[0].evidence if self.witnesses else None
+
+
+@dataclass(frozen=True)
+class Undefined:
+    """A legal pair on which the function gives no number."""
+
+    points: tuple[Point, Point]
+    params: Params
+    outcome: str  # "returned nan", "raised ZeroDivisionError: division by zero"
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A changed distance that went through the checker and mends something."""
+
+    title: str  # "sqrt(d)"
+    remark: str  # "keeps the order of neighbours"
+    code: str  # one line of Python, in terms of `d` and `np`
+    domain: str  # as --domain takes it, if the repair changes the domain; else empty
+    verdicts: Mapping[str, Verdict]
+
+
+@dataclass(frozen=True)
+class Result:
+    """Everything found about one distance. It holds no function, so it pickles."""
+
+    name: str
+    domain: str  # in words
+    findings: Mapping[str, Finding]
+    params: Params = field(default_factory=dict)
+    doc: str = ""
+    setup: str = ""
+    formula: Math | None = None
+    reading: tuple[str, ...] = ()  # how the formula was read from the function and matched to it
+    calls: int = 0
+    searched: Mapping[str, int] = field(default_factory=dict)  # calls, by kind of pool or probe
+    undefined: tuple[Undefined, ...] = ()
+    notes: tuple[str, ...] = ()
+    repairs: tuple[Repair, ...] = ()
+
+    def __getitem__(self, axiom: str) -> Finding:
+        return self.findings[axiom]
+
+    @property
+    def broken(self) -> tuple[str, ...]:
+        return tuple(k for k, f in self.findings.items() if f.verdict is Verdict.REFUTED)
+
+    @property
+    def kind(self) -> str | None:
+        """The strongest class that no counterexample rules out."""
+        return classify(self.broken)
