@@ -1,0 +1,31 @@
+"""What a sweep over one parameter finds out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from axiomcheck._core.findings import Math, Verdict, Witness
+from axiomcheck._core.params import Params, Range
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Part of the range, with one verdict.
+
+    A proof covers all of it. Any other verdict stands for the values that were tried in it.
+    """
+
+    span: Range
+    verdict: Verdict
+    witness: Witness | None = None
+
+
+@dataclass(frozen=True)
+class Sweep:
+    name: str
+    domain: str
+    parameter: str
+    params: Params  # the swept range among them
+    stretches: Mapping[str, tuple[Stretch, ...]]  # by axiom, from low to high
+    ratios: tuple[tuple[float, float], ...]  # each value tried, with its worst triangle ratio
+    formula: Math | None = None
+    calls: int = 0
