@@ -1,7 +1,11 @@
 """The base of every domain."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from axiomcheck._core.shape import Shape
 
@@ -9,10 +13,14 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 Point = Any
+Points = tuple[Point, ...]
+Array = NDArray[Any]
+# A few points of which any two may be compared, and the name of the way they were made.
+Pool = tuple[str, list[Point]]
 
 
 class Domain(ABC):
-    """A set of points, with its own equality."""
+    """A set of points, with its own equality. Subclass it for a new kind of point."""
 
     @abstractmethod
     def strategy(self) -> "SearchStrategy[Point]":
@@ -30,6 +38,64 @@ class Domain(ABC):
         """A plural noun phrase, such as "nonzero vectors of any dimension"."""
         return type(self).__name__
 
+    # The rest is what the prover and the search ask. Every point returned is in the domain.
+
     def _shape(self) -> Shape | None:
         """What a proof may assume, or None if the points are not numbers, vectors or sets."""
         return None
+
+    def _members(self, limit: int) -> list[Point] | None:
+        """Every point, if there are at most `limit`."""
+        return None
+
+    def _triples(self) -> "SearchStrategy[Points]":
+        """Three points that may be compared with each other."""
+        from hypothesis.strategies import tuples
+
+        return tuples(*[self.strategy()] * 3)
+
+    def _pools(self, rng: np.random.Generator) -> Iterator[Pool]:
+        """Structured pools without end, the simplest first; or none at all."""
+        return iter(())
+
+    def _derive(self, rng: np.random.Generator, points: Sequence[Point]) -> list[Point]:
+        """A few points between and beside these."""
+        x, y = self._numbers(points[0]), self._numbers(points[-1])
+        if x is None or y is None or x.shape != y.shape:
+            return []
+        mixed = np.where(rng.random(x.shape) < 0.5, x, y)
+        made = (self._rebuild(v, points[0]) for v in (x / 2 + y / 2, mixed, x / 2, -x))
+        return [point for point in made if point is not None]
+
+    def _smaller(self, points: Points) -> Iterator[Points]:
+        """Like points with fewer parts, the boldest cut first."""
+        return iter(())
+
+    def _numbers(self, point: Point) -> Array | None:
+        """The point's real numbers as a float array, if it has any."""
+        if isinstance(point, list | tuple):
+            real = bool(point) and all(isinstance(part, float) for part in point)
+        else:
+            real = isinstance(point, float | np.ndarray) and np.asarray(point).dtype.kind == "f"
+        return np.atleast_1d(np.asarray(point, dtype=float)) if real else None
+
+    def _rebuild(self, numbers: Array, like: Point) -> Point | None:
+        """A point like this one with these numbers, or the nearest legal ones, or None."""
+        point: Point
+        if isinstance(like, np.ndarray):
+            point = numbers.astype(like.dtype).reshape(like.shape)
+        elif type(like) in (list, tuple):
+            point = type(like)(numbers.tolist())
+        elif isinstance(like, float):
+            point = float(numbers[0])
+        else:
+            return None
+        return point if self.contains(point) else None
+
+    def _tidy(self, numbers: Array, like: Point) -> Point | None:
+        """As `_rebuild`, but keeping short numbers short."""
+        return self._rebuild(numbers, like)
+
+    def _width(self) -> float:
+        """The length over which a distance on this domain is expected to change."""
+        return 1.0

@@ -1,0 +1,121 @@
+"""A point as JSON, as short text and as Python."""
+
+import dataclasses
+import itertools
+import math
+from collections.abc import Callable, Iterable, Mapping, Set
+from typing import Any
+
+import numpy as np
+
+from axiomcheck._core.domain import Point
+
+# Longer vectors are written by their runs of equal values, where that is shorter.
+SPELLED_OUT = 12
+SHORTEST_RUN = 5
+# From here on, a whole float is shorter with an exponent.
+WHOLE_BELOW = 1e9
+
+
+def plain(point: Point) -> Any:
+    """Numbers, lists, strings and dicts: a set is a sorted list, and NaN is None."""
+    if isinstance(point, np.ndarray | np.generic):
+        return plain(point.tolist())
+    if isinstance(point, float):
+        if not math.isfinite(point):
+            return None if math.isnan(point) else repr(point)
+        return _short(point)
+    if point is None or isinstance(point, str | int):
+        return point
+    if isinstance(point, Mapping):
+        return {str(key): plain(value) for key, value in point.items()}
+    if isinstance(point, Set):
+        return [plain(part) for part in _ordered(point)]
+    if isinstance(point, list | tuple):
+        return [plain(part) for part in point]
+    if dataclasses.is_dataclass(point):
+        return plain({f.name: getattr(point, f.name) for f in dataclasses.fields(point)})
+    return _object(point)
+
+
+def show(point: Point) -> str:
+    """Short but exact text: `[1, 0]`, `{1, 2}`, `'ab'`, `[1] + [0]*383`."""
+    if isinstance(point, np.ndarray | np.generic):
+        return show(point.tolist())
+    if isinstance(point, float):
+        return repr(_short(point))
+    if isinstance(point, list):
+        return _runs([show(part) for part in point])
+    if isinstance(point, Set):
+        return "{" + ", ".join(map(show, _ordered(point))) + "}"
+    return _container(point, show)
+
+
+def source(point: Point) -> str:
+    """A Python expression that rebuilds the point exactly, given `np`."""
+    if isinstance(point, np.ndarray):
+        kind = "" if point.dtype == np.float64 else f", dtype={str(point.dtype)!r}"
+        return f"np.array({source(point.tolist())}{kind})"
+    if isinstance(point, np.generic):
+        return source(point.item())
+    if isinstance(point, float) and not math.isfinite(point):
+        return repr(point).replace("inf", "np.inf").replace("nan", "np.nan")
+    if isinstance(point, list):
+        return _runs([source(part) for part in point])
+    if isinstance(point, Set):
+        return f"{type(point).__name__}([{', '.join(map(source, _ordered(point)))}])"
+    return _container(point, source)
+
+
+def identical(x: Point, y: Point) -> bool:
+    """Equality that looks inside arrays and containers, with NaN equal to itself."""
+    if isinstance(x, np.ndarray) or isinstance(y, np.ndarray):
+        return np.shape(x) == np.shape(y) and bool(np.all((x == y) | ((x != x) & (y != y))))
+    if isinstance(x, Mapping) and isinstance(y, Mapping):
+        return x.keys() == y.keys() and all(identical(x[key], y[key]) for key in x)
+    if isinstance(x, list | tuple) and isinstance(y, list | tuple):
+        return len(x) == len(y) and all(map(identical, x, y))
+    if type(x) is type(y) and hasattr(x, "__dict__") and not callable(x):
+        # A copy of an object that does not define equality is still the same point.
+        by_fields = type(x).__eq__ is object.__eq__ or dataclasses.is_dataclass(x)
+        if by_fields and x is not y:
+            return identical(vars(x), vars(y))
+    equal = x == y
+    return bool(equal or (x != x and y != y)) if isinstance(equal, bool) else bool(np.all(equal))
+
+
+def _short(value: float) -> float:
+    return int(value) if value.is_integer() and abs(value) < WHOLE_BELOW else value
+
+
+def _ordered(parts: Iterable[Any]) -> list[Any]:
+    return sorted(parts, key=lambda p: (0, p) if isinstance(p, int | float) else (1, repr(p)))
+
+
+def _container(point: Point, write: Callable[[Point], str]) -> str:
+    if isinstance(point, dict):
+        return "{" + ", ".join(f"{key!r}: {write(value)}" for key, value in point.items()) + "}"
+    if type(point) is tuple:
+        return "(" + ", ".join(map(write, point)) + ("," if len(point) == 1 else "") + ")"
+    return _object(point)
+
+
+def _object(point: Point) -> str:
+    """`repr`, without the memory address that would differ from run to run."""
+    if type(point).__repr__ is not object.__repr__:
+        return repr(point)
+    fields = ", ".join(f"{k}={show(v)}" for k, v in getattr(point, "__dict__", {}).items())
+    return f"{type(point).__name__}({fields})"
+
+
+def _runs(parts: list[str]) -> str:
+    if len(parts) <= SPELLED_OUT:
+        return f"[{', '.join(parts)}]"
+    runs = [list(run) for _, run in itertools.groupby(parts)]
+    pieces = []
+    for long, group in itertools.groupby(runs, key=lambda run: len(run) >= SHORTEST_RUN):
+        if long:
+            pieces += [f"[{run[0]}]*{len(run)}" for run in group]
+        else:
+            pieces.append(f"[{', '.join(itertools.chain(*group))}]")
+    return " + ".join(pieces)

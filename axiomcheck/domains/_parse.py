@@ -1,0 +1,91 @@
+"""From what a user typed or passed to a domain."""
+
+import ast
+import difflib
+import inspect
+import sys
+from typing import Any
+
+import numpy as np
+
+from axiomcheck import domains
+from axiomcheck._core.domain import Domain
+from axiomcheck._core.errors import InputError
+from axiomcheck.domains._given import Drawn, Listed
+
+NAMES = tuple(name for name in domains.__all__ if name not in ("Domain", "records"))
+# Room for two bounds on each of a few thousand coordinates.
+MAX_SPEC_LENGTH = 100_000
+
+
+def parse_domain(text: str) -> Domain:
+    """Read `name` or `name(key=literal, ...)`. Nothing in the text is run."""
+    if len(text) > MAX_SPEC_LENGTH:
+        raise InputError(f"A domain may be at most {MAX_SPEC_LENGTH:,} characters long.")
+    unreadable = InputError(
+        f"Cannot read the domain {text!r}. Write a name and literal options: real(dim=3, low=0)."
+    )
+    try:
+        node = ast.parse(text.strip(), mode="eval").body
+        call = node if isinstance(node, ast.Call) else ast.Call(node, [], [])
+        args = [ast.literal_eval(arg) for arg in call.args]
+        options = {str(key.arg): ast.literal_eval(key.value) for key in call.keywords}
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        raise unreadable from None
+    if not isinstance(call.func, ast.Name) or len(options) < len(call.keywords):
+        raise unreadable
+    name = call.func.id
+    if name == "records":
+        raise InputError("Define records in Python, and pass --domain file.py:name.")
+    if name not in NAMES:
+        near = difflib.get_close_matches(name, NAMES, n=1)
+        hint = f"Did you mean {near[0]}?" if near else f"Choose from {', '.join(NAMES)}."
+        raise InputError(f"Unknown domain {name!r}. {hint}")
+    make = getattr(domains, name)
+    signature = inspect.signature(make)
+    try:
+        signature.bind(*args, **options)
+    except TypeError:
+        known = ", ".join(signature.parameters)
+        takes = f"the options {known}, each once and by name" if known else "no options"
+        raise InputError(f"Cannot read the domain {text!r}: {name} takes {takes}.") from None
+    domain: Domain = make(*args, **options)
+    return domain
+
+
+def as_domain(given: Any) -> Domain:
+    """A Domain, its spec, a Hypothesis strategy, or a collection of points."""
+    if isinstance(given, Domain):
+        return given
+    if isinstance(given, str):
+        return parse_domain(given)
+    if any(given is getattr(domains, name) for name in NAMES):
+        return as_domain(given())
+    # Whoever holds a strategy has imported Hypothesis already.
+    strategies = sys.modules.get("hypothesis.strategies")
+    if strategies and isinstance(given, strategies.SearchStrategy):
+        return Drawn(given)
+    if isinstance(given, np.ndarray) and given.ndim == 2 and given.dtype.kind in "fiub":
+        return Listed(given.copy(), "rows of data")  # type: ignore[arg-type]
+    if isinstance(given, list | tuple | range) or (isinstance(given, np.ndarray) and given.ndim):
+        return Listed(given if isinstance(given, range) else list(given))
+    if isinstance(given, set | frozenset):
+        return Listed(sorted(given, key=repr))
+    raise InputError(
+        "A domain is a name, a Domain, a Hypothesis strategy or a list of points, "
+        f"not an object of type {type(given).__name__}."
+    )
+
+
+def from_rows(rows: Any) -> Domain:
+    """The rows of a table of numbers, as float vectors. NaN is a missing value."""
+    try:
+        table = np.asarray(rows, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError("The data must be rows of numbers, all of one length.") from None
+    if table.ndim != 2 or len(table) < 2 or table.size == 0:
+        raise InputError("The data must be a table of at least two rows, with a point in each.")
+    if np.isinf(table).any():
+        row = int(np.isinf(table).any(axis=1).argmax()) + 1
+        raise InputError(f"Row {row} of the data holds an infinite value.")
+    return as_domain(table)

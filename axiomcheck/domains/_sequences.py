@@ -1,0 +1,142 @@
+"""Points made of a varying number of parts: time series and point clouds."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from axiomcheck._core.domain import Array, Domain, Point, Points, Pool
+from axiomcheck._core.errors import InputError
+from axiomcheck._core.points import identical
+from axiomcheck._core.shape import Shape
+from axiomcheck.domains._options import MAX_SIZE, Bound, Named, box, count, cuts, describe_bounds
+from axiomcheck.domains._vectors import Vectors
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+# The longest searched when the size is left open. Comparing two often takes quadratic time.
+USUAL_SIZE = 24
+# Searched in turn when a cloud's dimension is left open.
+CLOUD_DIMS = (2, 1, 3, 2, 8)
+# The simplest sequences, by the positions of their parts in a list of simple parts.
+_TINY = ([0], [1], [2], [0, 0], [0, 1], [1, 0], [1, 2], [0, 2], [0, 1, 1], [0, 1, 2])
+
+
+class Sequences(Named):
+    """Non-empty arrays whose rows come from a box. Inside, a series is a cloud of dimension 1."""
+
+    def __init__(self, name: str, limits: Shape, /, **options: Any) -> None:
+        super().__init__(name, **options)
+        size = options["max_size"]
+        self._max_size = None if size is None else count("max_size", size, 1, MAX_SIZE)
+        self._limits = limits
+        self._parts = Vectors("real", "", limits)
+
+    def strategy(self) -> "SearchStrategy[Point]":
+        return self._triples().map(lambda points: points[0])
+
+    def contains(self, point: Point) -> bool:
+        if not isinstance(point, np.ndarray) or point.ndim != self._point(np.zeros((1, 1))).ndim:
+            return False
+        fits = 0 < len(point) <= (self._max_size or len(point))
+        return fits and all(map(self._parts.contains, point.reshape(len(point), -1)))
+
+    def _point(self, rows: Array) -> Array:
+        return rows[: self._max_size]
+
+    def _fit(self, groups: Sequence[Array]) -> list[Point]:
+        found = [self._point(self._parts._project(rows) + 0.0) for rows in groups if len(rows)]
+        return list({point.tobytes(): point for point in found}.values())
+
+    def _triples(self) -> "SearchStrategy[Points]":
+        from hypothesis import strategies as st
+
+        part = self._sized(self._limits.dim or 2).strategy()
+        rows = st.lists(part, min_size=1, max_size=min(self._max_size or 5, 5))
+        return st.tuples(*[rows.map(lambda parts: self._point(np.array(parts)))] * 3)
+
+    def _sized(self, dim: int) -> Vectors:
+        return Vectors("real", "", Shape(dim=dim, low=self._limits.low, high=self._limits.high))
+
+    def _pools(self, rng: np.random.Generator) -> Iterator[Pool]:
+        dims = [self._limits.dim] if self._limits.dim else CLOUD_DIMS
+        sources = [self._sized(dim)._pools(rng) for dim in dims]
+        for turn, source in enumerate(itertools.cycle(sources)):
+            parts = np.array(next(source)[1])
+            if turn == 0:
+                yield "small integers", self._fit([parts[np.array(t) % len(parts)] for t in _TINY])
+            sizes = rng.integers(1, 5, size=7)
+            if turn % 10 == 5:
+                sizes = np.array([self._max_size or USUAL_SIZE])
+            drawn = self._fit([parts[rng.integers(len(parts), size=size)] for size in sizes])
+            if turn % 2:
+                yield "edit neighbours", drawn[:2] + self._derive(rng, drawn[:2])
+            else:
+                yield "shared parts", drawn
+
+    def _derive(self, rng: np.random.Generator, points: Sequence[Point]) -> list[Point]:
+        x, z = (point.reshape(len(point), -1) for point in (points[0], points[-1]))
+        other = z[rng.integers(len(z))][None]
+        made = [np.vstack([x, z]), np.vstack([x, x[-1:]]), np.vstack([x[:-1], other]), x[::-1]]
+        return self._fit([*made, x[1:], (x + other) / 2])
+
+    def _smaller(self, points: Points) -> Iterator[Points]:
+        for i, point in enumerate(points):
+            for cut in cuts(len(point)) if len(point) > 1 else ():
+                yield (*points[:i], np.delete(point, cut, axis=0), *points[i + 1 :])
+        if self._limits.dim is None and points[0].shape[1] > 1:
+            for cut in cuts(points[0].shape[1]):
+                yield tuple(np.delete(point, cut, axis=1) for point in points)
+
+    def _rebuild(self, numbers: Array, like: Point) -> Point | None:
+        finite = np.isfinite(numbers).all()
+        return self._fit([numbers.reshape(len(numbers), -1)])[0] if finite else None
+
+    def _width(self) -> float:
+        return self._parts._width()
+
+    def _bounds(self) -> str:
+        bounds = describe_bounds(self._limits.low, self._limits.high)
+        return f", entries{bounds}" if bounds else ""
+
+
+class Series(Sequences):
+    def describe(self) -> str:
+        size = f"up to {self._max_size} values" if self._max_size else "any length"
+        return f"series of {size}{self._bounds()}"
+
+    def same(self, x: Point, y: Point) -> bool:
+        return identical(x, y)
+
+    def _point(self, rows: Array) -> Array:
+        return rows[: self._max_size, 0]
+
+
+class Clouds(Sequences):
+    def describe(self) -> str:
+        size = f"up to {self._max_size} points" if self._max_size else "points"
+        dim = f"dimension {self._limits.dim}" if self._limits.dim else "any dimension"
+        return f"clouds of {size} in {dim}{self._bounds()}"
+
+    def same(self, x: Point, y: Point) -> bool:
+        return set(map(tuple, x.tolist())) == set(map(tuple, y.tolist()))
+
+
+def series(
+    *, max_size: int | None = None, low: float | None = None, high: float | None = None
+) -> Domain:
+    """Non-empty float arrays whose lengths may differ."""
+    if isinstance(low, list | tuple) or isinstance(high, list | tuple):
+        raise InputError("low and high of a series are single numbers.")
+    limits = Shape("vector", *box(1, low, high))
+    return Series("series", limits, max_size=max_size, low=low, high=high)
+
+
+def clouds(
+    dim: int | None = None, *, max_size: int | None = None, low: Bound = None, high: Bound = None
+) -> Domain:
+    """Non-empty k×dim arrays, equal when they hold the same set of rows."""
+    limits = Shape("vector", *box(dim, low, high))
+    return Clouds("clouds", limits, dim=dim, max_size=max_size, low=low, high=high)
