@@ -53,6 +53,10 @@ class Axiom:
         self.claim(record, *range(len(self.points)))
         return tuple(seen)
 
+    @cached_property
+    def claim_type(self) -> type[Claim]:
+        return type(self.about([0] * len(self.pairs)))
+
     def about(self, values: Collection[Any]) -> Claim:
         """The claim, given the distances of `pairs`."""
         table = dict(zip(self.pairs, values, strict=True))

@@ -1,0 +1,83 @@
+"""A formula's value at simple points in closed form: for reports, and for ties that balls miss."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+import sympy
+
+from axiomcheck._certify.balls import Apply, fold
+from axiomcheck._certify.lift import lifted
+from axiomcheck._core.findings import Math
+from axiomcheck._symbolic import Formula
+from axiomcheck._symbolic.algebra import OPERATIONS, from_sympy
+from axiomcheck._symbolic.expr import NUMBERS, Expr
+from axiomcheck._symbolic.printing import show
+
+# Past these SymPy may take minutes to factor, and nobody would read the result.
+MOST_NODES = 300
+MOST_BITS = 400
+LARGEST_ROOT = 12
+LONGEST = 48  # characters
+
+_TESTS = {"lt": "is_negative", "le": "is_nonpositive", "eq": "is_zero"}
+
+
+def closed_form(
+    formula: Formula, x: list[Fraction], y: list[Fraction], params: Mapping[str, Fraction]
+) -> Any:
+    """The value as a SymPy number, or None."""
+    if len(formula.nodes) > MOST_NODES or sum(map(_bits, {*x, *y})) > MOST_BITS:
+        return None
+    apply = _arithmetic(params)
+    first, second = (lifted(formula.shape, row, apply) for row in (x, y))
+    if first is None or second is None:
+        return None
+    return fold(formula.nodes, {"x": first, "y": second}, apply)
+
+
+def written(value: Any) -> Math | None:
+    """A closed form as a reader would write it, if it is short."""
+    try:
+        math = show(from_sympy(value, {}))
+    except KeyError:
+        return None
+    return Math(math.text, sympy.latex(value)) if len(math.text) <= LONGEST else None
+
+
+def _bits(number: Any) -> int:
+    return int(number.numerator).bit_length() + int(number.denominator).bit_length()
+
+
+def _arithmetic(params: Mapping[str, Fraction]) -> Apply:
+    def apply(e: Expr, args: list[Any]) -> Any:
+        if e.op in NUMBERS or e.op == "parameter":
+            return sympy.Rational(params[e.value] if e.op == "parameter" else e.value)
+        if e.op == "truth":
+            return e.value
+        if e.op == "where":
+            return None if args[0] is None else args[1] if args[0] else args[2]
+        if e.op == "undefined" or any(a is None for a in args):
+            return None
+        if e.op in _TESTS:
+            return getattr(args[0] - args[1], _TESTS[e.op])
+        if e.op in ("and", "or", "not"):
+            return all(args) if e.op == "and" else any(args) == (e.op == "or")
+        if e.op == "pow" and _is_unwieldy(*args):
+            return None
+        try:
+            value = sympy.Integer(args[0]) if e.op == "size" else OPERATIONS[e.op](*args)
+        except (ValueError, ZeroDivisionError):
+            return None
+        return value if value.is_real is not False and value is not sympy.nan else None
+
+    return apply
+
+
+def _is_unwieldy(base: Any, exponent: Any) -> bool:
+    if base in (0, 1):
+        return False
+    size = sum(map(_bits, base.atoms(sympy.Rational)))
+    if not exponent.is_Rational:
+        return size > MOST_BITS
+    return bool(exponent.q > LARGEST_ROOT or abs(exponent.p) * size > 4 * MOST_BITS)

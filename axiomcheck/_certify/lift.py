@@ -1,0 +1,52 @@
+"""From a witness's floats to an exact point of the domain.
+
+The floats (0.6, 0.8) are not on the sphere; taken literally they "certify" a negative distance.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from axiomcheck._certify.balls import Apply, Value, fold
+from axiomcheck._core.domain import Point
+from axiomcheck._core.shape import Shape
+from axiomcheck._symbolic.expr import Expr, coord, lift, node, sqrt, walk
+
+DIGITS = 12  # up to here a float is the decimal that a report prints for it
+_X = coord("x")
+_SIZES = {
+    "sphere": sqrt(node("sum", _X**2)),
+    "simplex": node("sum", _X),
+    "ball": node("sum", _X**2),
+}
+_DIVIDE, _LESS = Expr("div", (), None), Expr("lt", (), None)
+
+
+def fraction(number: Any) -> Fraction:
+    short = f"{number:.{DIGITS}g}"
+    return Fraction(short) if float(short) == number else Fraction(number)
+
+
+def coordinates(shape: Shape, points: Sequence[Point]) -> list[list[Fraction]]:
+    """Each point as a list of fractions; sets are indicators over the elements that occur."""
+    if shape.kind == "set":
+        elements = list(frozenset().union(*points)) or [None]
+        rows = [[int(e in s) for e in elements] for s in points]
+    else:
+        rows = [[float(p)] if shape.kind == "scalar" else p.tolist() for p in points]
+    read = cache(fraction)
+    return [[read(c) for c in row] for row in rows]
+
+
+def lifted(shape: Shape, row: list[Fraction], apply: Apply) -> list[Value] | None:
+    """The point in the arithmetic of `apply`, scaled onto the domain's surface if it has one."""
+    numbers = {c: apply(lift(c), []) for c in set(row)}
+    point = [numbers[c] for c in row]
+    if shape.surface not in _SIZES:
+        return point
+    size = fold(list(walk(_SIZES[shape.surface])), {"x": point}, apply)
+    if shape.surface == "ball":
+        return point if apply(_LESS, [size, apply(lift(1), [])]) else None
+    scaled = {c: apply(_DIVIDE, [value, size]) for c, value in numbers.items()}
+    return [scaled[c] for c in row]

@@ -1,0 +1,265 @@
+"""What NumPy's array functions do to traced values."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+
+from axiomcheck._symbolic.expr import ONE, ZERO, Expr, compare, node, where
+from axiomcheck._symbolic.operations import MEANINGS, choose, number, truncate, truth
+from axiomcheck._symbolic.paths import current, refuse
+from axiomcheck._symbolic.traced import FUNCTIONS, Traced, each, numbers, traced
+
+LONGEST_SORT = 8  # the sorting network is quadratic
+
+
+def means(*functions: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    def register(meaning: Callable[..., Any]) -> Callable[..., Any]:
+        FUNCTIONS.update(dict.fromkeys(functions, meaning))
+        return meaning
+
+    return register
+
+
+def _reduce(over_i: str, op: str, a: Any, axis: int | None = None, keepdims: bool = False) -> Any:
+    a = numbers(a)
+    if a.mask is not None:
+        if op != "add":
+            refuse("it takes an extreme of what may be empty")
+        a = each(where, Traced(a.mask, a.whole), Traced(a.cells, a.whole), 0)
+    if a.whole:
+        if axis not in (None, 0, -1):
+            refuse("it reduces along an axis that a vector lacks")
+        return Traced(node(over_i, a.cells.item()))  # a number broadcasts as a kept axis would
+    cells = a.cells.ravel() if axis is None else np.moveaxis(a.cells, axis, -1)
+    if not cells.size:
+        return traced(0) if op == "add" else refuse("it takes an extreme of nothing")
+    out = np.empty(cells.shape[:-1], dtype=object)
+    for place in np.ndindex(out.shape):
+        terms = cells[place]
+        out[place] = node(op, *terms) if len(terms) > 1 else terms[0]
+    if keepdims:
+        return Traced(out.reshape((1,) * a.ndim) if axis is None else np.expand_dims(out, axis))
+    return Traced(out)
+
+
+total = means(np.sum)(partial(_reduce, "sum", "add"))
+greatest = means(np.max, np.amax)(partial(_reduce, "greatest", "max"))
+least = means(np.min, np.amin)(partial(_reduce, "least", "min"))
+
+
+@means(np.count_nonzero)
+def count(a: Any, axis: int | None = None) -> Any:
+    return total(each(truth, a), axis)
+
+
+@means(np.any)
+def is_any(a: Any, axis: int | None = None) -> Any:
+    return each(lambda n: compare("lt", 0, n), count(a, axis))
+
+
+@means(np.all)
+def is_all(a: Any, axis: int | None = None) -> Any:
+    return each(lambda n: compare("le", n, 0), count(np.logical_not(traced(a)), axis))
+
+
+@means(np.array_equal)
+def _array_equal(a: Any, b: Any) -> Any:
+    a, b = traced(a), traced(b)
+    return is_all(a == b) if a.shape == b.shape else False
+
+
+@means(np.isclose)
+def _isclose(a: Any, b: Any, rtol: float = 1e-5, atol: float = 1e-8) -> Any:
+    return np.abs(traced(a) - b) <= atol + rtol * np.abs(traced(b))
+
+
+@means(np.allclose)
+def _allclose(*args: Any, **options: Any) -> Any:
+    return is_all(_isclose(*args, **options))
+
+
+@means(np.mean)
+def mean(a: Any, axis: int | None = None, keepdims: bool = False) -> Any:
+    a = traced(a)
+    return total(a, axis, keepdims) / (a.size if axis is None else a.shape[axis])
+
+
+@means(np.average)
+def _average(a: Any, axis: int | None = None, weights: Any = None) -> Any:
+    if weights is None:
+        return mean(a, axis)
+    return total(traced(a) * weights, axis) / total(weights)
+
+
+@means(np.var)
+def _variance(a: Any, *, ddof: int = 0) -> Any:
+    a = traced(a)
+    return total((a - mean(a)) ** 2) / (a.size - ddof if ddof else a.size)
+
+
+@means(np.std)
+def _deviation(a: Any, *, ddof: int = 0) -> Any:
+    return np.sqrt(_variance(a, ddof=ddof))
+
+
+@means(np.ptp)
+def _spread(a: Any) -> Any:
+    return greatest(a) - least(a)
+
+
+@means(np.prod)
+def _product(a: Any) -> Any:
+    return reduce(np.multiply, numbers(a).ravel())
+
+
+@means(np.nansum)
+def _nansum(a: Any) -> Any:
+    return total(np.where(np.isnan(a), 0, a))
+
+
+@means(np.dot, np.matmul)
+def dot(a: Any, b: Any) -> Any:
+    a, b = traced(a), traced(b)
+    if not 0 < a.ndim <= 2 or not 0 < b.ndim <= 2 or a.shape[-1] != b.shape[0]:
+        refuse("it multiplies arrays of these shapes")
+    if all(c is truth(c) for c in (a.cells.flat[0], b.cells.flat[0])):
+        return is_any(a & b) if a.ndim == b.ndim == 1 else refuse("it multiplies truth tables")
+    return total(a * b, -1) if b.ndim == 1 else total(Traced(a.fixed[..., None]) * b, -2)
+
+
+@means(np.inner, np.vdot)
+def _inner(a: Any, b: Any) -> Any:
+    return dot(a, b) if traced(a).ndim == traced(b).ndim == 1 else refuse("it calls np.inner")
+
+
+@means(np.cross)
+def _cross(a: Any, b: Any) -> Any:
+    (a0, a1, a2), (b0, b1, b2) = traced(a), traced(b)
+    return traced([a1 * b2 - a2 * b1, a2 * b0 - a0 * b2, a0 * b1 - a1 * b0])
+
+
+@means(np.linalg.norm)
+def norm(x: Any, ord: Any = None, axis: int | None = None, keepdims: bool = False) -> Any:
+    x = numbers(x)
+    if x.ndim > 1 and axis is None and ord is not None:
+        refuse("it takes a matrix norm")
+    if ord is None or (not isinstance(ord, Traced) and ord == 2):
+        return np.sqrt(total(x**2, axis, keepdims))
+    if not isinstance(ord, Traced) and ord in (1, np.inf, -np.inf):
+        return {1: total, np.inf: greatest, -np.inf: least}[ord](np.abs(x), axis, keepdims)
+    if ord == 0:
+        return total(x != 0, axis, keepdims)
+    return total(np.abs(x) ** ord, axis, keepdims) ** (1 / ord)
+
+
+@means(np.where)
+def _where(condition: Any, x: Any, y: Any) -> Any:
+    return each(choose, condition, x, y)
+
+
+@means(np.clip)
+def _clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:
+    low, high = (min if a_min is None else a_min), (max if a_max is None else a_max)
+    a = numbers(a) if low is None else each(MEANINGS["maximum"], a, low)
+    return a if high is None else each(MEANINGS["minimum"], a, high)
+
+
+@means(np.round, np.around)
+def _round(a: Any, decimals: int = 0) -> Any:
+    scale = Fraction(10) ** decimals
+    return np.rint(a * scale) / scale if decimals else np.rint(a)
+
+
+@means(np.cumsum)
+def _cumsum(a: Any) -> Any:
+    a = numbers(a)
+    if a.whole and a.mask is None:
+        return each(partial(node, "cumsum"), a)
+    return Traced(np.cumsum(a.fixed))
+
+
+@means(np.sort)
+def sort(a: Any) -> Any:
+    a = numbers(a)
+    if a.whole and a.mask is None:
+        return each(partial(node, "sort"), a)
+    if a.ndim != 1 or len(a) > LONGEST_SORT:
+        refuse("it sorts a large array")
+    cells = a.fixed
+    for end in range(len(cells)):
+        for k in reversed(range(end)):
+            cells[k], cells[k + 1] = (node(op, cells[k], cells[k + 1]) for op in ("min", "max"))
+    return a
+
+
+@means(np.astype)
+def convert(a: Any, dtype: Any = None, copy: bool | None = True) -> Any:
+    a, run = traced(a), current()
+    kind = None if dtype is None else np.dtype(dtype)
+    if kind is None or (kind == np.float64 and not run.shape.integer and not run.retyped):
+        unchanged = kind is None or all(c is number(c) for c in a.cells.flat)
+        if unchanged and not copy:
+            return a
+    meaning: Callable[[Expr], Expr] = number
+    if kind is None:
+        meaning = lambda e: e  # noqa: E731
+    elif kind.kind == "b":
+        meaning = truth
+    elif kind == np.int64:
+        meaning = lambda e: number(e) if e is truth(e) else truncate(e)  # noqa: E731
+    elif kind == np.float32:
+        run.liberties["Its float32 numbers are read as reals."] = None
+    elif kind != np.float64:
+        refuse(f"it converts to {kind}")
+    run.retyped |= kind is not None and kind not in (np.float64, np.bool_)
+    return each(meaning, a)
+
+
+@means(np.copy)
+def _copy(a: Any) -> Any:
+    return convert(a)
+
+
+def _filled(fill: Expr, a: Any, dtype: Any = None) -> Any:
+    if (np.dtype(dtype) if dtype else a.dtype) != np.float64:
+        refuse("it makes an array that does not hold floats")
+    return each(lambda _: fill, a)
+
+
+FUNCTIONS[np.zeros_like], FUNCTIONS[np.ones_like] = partial(_filled, ZERO), partial(_filled, ONE)
+FUNCTIONS[np.iscomplexobj] = lambda _: False
+FUNCTIONS.update(
+    {np.size: lambda a: a.size, np.shape: lambda a: a.shape, np.ndim: lambda a: a.ndim}
+)
+
+
+def _rearranges(function: Callable[..., Any], keeps_vectors: bool) -> Callable[..., Any]:
+    """A function that only moves cells about, and so works on expressions as they are."""
+
+    def apply(a: Any, *args: Any, **options: Any) -> Any:
+        if isinstance(a, list | tuple):
+            return Traced(function([traced(part).fixed for part in a], *args, **options))
+        if a.whole and keeps_vectors and args in ((), (-1,)) and not options:
+            return a
+        return Traced(function(a.fixed, *args, **options))
+
+    return apply
+
+
+for _function in (np.ravel, np.reshape, np.transpose, np.atleast_1d):
+    FUNCTIONS[_function] = _rearranges(_function, keeps_vectors=True)
+for _other in (
+    np.concatenate,
+    np.stack,
+    np.hstack,
+    np.vstack,
+    np.flip,
+    np.roll,
+    np.diag,
+    np.squeeze,
+):
+    FUNCTIONS[_other] = _rearranges(_other, keeps_vectors=False)
+FUNCTIONS[np.diff] = lambda a: a[1:] - a[:-1] if a.ndim == 1 else refuse("it calls np.diff")

@@ -1,0 +1,95 @@
+"""What tracing yields."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axiomcheck._core.findings import Math
+from axiomcheck._core.params import Params
+from axiomcheck._core.shape import Shape
+from axiomcheck._symbolic.expr import NUMBERS, Expr, walk
+from axiomcheck._symbolic.numeric import evaluate
+from axiomcheck._symbolic.printing import show
+
+Array = NDArray[np.float64]
+MOST_HINTS = 32  # a matrix's entries are no thresholds, and must not flood the search
+# A constant with no simple reading was itself computed in floating point. No violation and no
+# matrix's rank may hang on a relative change of this size in it.
+DOUBT, DOUBT_IN_FLOAT32 = 1e-13, 1e-6
+
+
+@dataclass(frozen=True)
+class Formula:
+    """d(x,y) over the reals, on points of this shape."""
+
+    expr: Expr
+    shape: Shape
+    reading: tuple[str, ...] = ()  # liberties taken with the code, to be disclosed
+
+    @cached_property
+    def nodes(self) -> tuple[Expr, ...]:
+        return tuple(walk(self.expr))
+
+    @cached_property
+    def math(self) -> Math:
+        return show(self.expr)
+
+    @cached_property
+    def doubt(self) -> float:
+        """How far off its rounded constants may be, relatively; 0 if it has none."""
+        rounded = [float(e.value) for e in self.nodes if e.op == "rounded"]
+        with np.errstate(over="ignore"):
+            single = any(float(np.float32(c)) == c for c in rounded)
+        return DOUBT_IN_FLOAT32 if single else DOUBT if rounded else 0.0
+
+    def coordinates(self, x: Any, y: Any) -> tuple[Array, Array]:
+        """Two points as arrays whose last axis is the coordinate; sets become indicators."""
+        if self.shape.kind == "set":
+            elements = list(x | y) or [None]
+            x, y = ([e in s for e in elements] for s in (x, y))
+        x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+        return (x[..., None], y[..., None]) if self.shape.kind == "scalar" else (x, y)
+
+    def compute(self, x: Any, y: Any, params: Params) -> Array:
+        """The value in floating point, NaN where undefined. Leading axes broadcast."""
+        x, y = self.coordinates(x, y)
+        value = evaluate(self.nodes, x, y, params)[self.expr]
+        batch = np.broadcast_shapes(x.shape[:-1], y.shape[:-1])
+        return np.array(np.broadcast_to(value, (*batch, 1))[..., 0])
+
+    def gaps(self, x: Any, y: Any, params: Params) -> list[float]:
+        """Left minus right of each comparison; of a comparison per coordinate, the largest."""
+        values = evaluate(self.nodes, *self.coordinates(x, y), params)
+        tests = [e for e in self.nodes if e.op in ("lt", "le", "eq")][:MOST_HINTS]
+        with np.errstate(all="ignore"):
+            return [float(np.max(values[e.args[0]] - values[e.args[1]])) for e in tests]
+
+    @cached_property
+    def constants(self) -> tuple[float, ...]:
+        """The sizes of the numbers in the formula, thresholds first and exponents left out."""
+        tests = [e for e in self.nodes if e.op in ("lt", "le", "eq", "max", "min", "mod")]
+        rest = [e for e in self.nodes if e.op != "pow"]
+        sizes = (abs(float(a.value)) for e in tests + rest for a in e.args if a.op in NUMBERS)
+        return tuple(dict.fromkeys(filter(None, sizes)))[:MOST_HINTS]
+
+    @cached_property
+    def anchors(self) -> tuple[Array, ...]:
+        """Points that the formula measures from, as in x - c."""
+        offsets: dict[int, dict[float, None]] = defaultdict(dict)
+        for e in self.nodes:
+            if e.op in ("add", "lt", "le", "eq") and len(e.args) == 2:
+                for part, number in (e.args, e.args[::-1]):
+                    sign = -1 if e.op == "add" else 1
+                    if part.op == "neg":
+                        part, sign = part.args[0], -sign
+                    if part.op == "coord" and not part.indexed and number.op in NUMBERS:
+                        offsets[part.value[1]][sign * float(number.value)] = None
+        if self.shape.kind != "vector" or not offsets:
+            return ()
+        columns = [list(offsets[k]) or [0.0] for k in range(self.shape.dim or 0)]
+        count = min(max(map(len, columns)), MOST_HINTS)
+        return tuple(np.array([c[j % len(c)] for c in columns]) for j in range(count))

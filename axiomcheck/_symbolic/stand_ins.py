@@ -1,0 +1,230 @@
+"""Stand-ins for builtins and library functions that NumPy's dispatch does not reach."""
+
+import builtins
+import math
+import sys
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from axiomcheck._symbolic import arrays
+from axiomcheck._symbolic.expr import ONE, SIZE, ZERO, Expr
+from axiomcheck._symbolic.loops import Every, comprehend, generic
+from axiomcheck._symbolic.paths import current, refuse
+from axiomcheck._symbolic.sets import TracedSet
+from axiomcheck._symbolic.traced import Index, Traced, numbers, traced
+
+
+def is_symbolic(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return any(map(is_symbolic, value))
+    return isinstance(value, Traced | TracedSet | Every | Index)
+
+
+class StandIn:
+    """Calls the real function unless an argument is symbolic."""
+
+    def __init__(self, real: Any, symbolic: Callable[..., Any], always: bool = False) -> None:
+        self.real, self.symbolic, self.always = real, symbolic, always
+
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        if self.always or is_symbolic([*args, *options.values()]):
+            return self.symbolic(*args, **options)
+        return self.real(*args, **options)
+
+    def __getattr__(self, name: str) -> Any:
+        return np.dtype(self.real) if name == "dtype" else getattr(self.real, name)  # dtype=float
+
+    def __eq__(self, other: Any) -> Any:
+        return self.real == _real(other)
+
+    def __hash__(self) -> int:
+        return hash(self.real)
+
+
+def _real(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_real, value))
+    return value.real if isinstance(value, StandIn) else value
+
+
+def _type(value: Any) -> Any:
+    """The type that the real value has, where that is certain."""
+    if isinstance(value, Traced) and value.ndim and not current().listed:
+        return np.ndarray
+    if is_symbolic(value) and not isinstance(value, list | tuple):
+        refuse("it asks for the type of a value")
+    return type(value)
+
+
+def _isinstance(value: Any, kinds: Any) -> bool:
+    if is_symbolic(value):
+        return issubclass(_type(value), _real(kinds))
+    return isinstance(value, _real(kinds))
+
+
+def _folding(real: Any, symbolic: Callable[..., Any]) -> StandIn:
+    """For a function of an iterable, whose items show whether they are symbolic only once drawn."""
+
+    def apply(items: Any, *rest: Any, **options: Any) -> Any:
+        items = items if isinstance(items, Traced) else list(items)
+        if not is_symbolic([items, rest]):
+            return real(items, *rest, **options)
+        return symbolic(items, *rest, **options)
+
+    return StandIn(real, apply, always=True)
+
+
+def _extreme(real: Any, ufunc: np.ufunc, over: Callable[..., Any]) -> StandIn:
+    of_iterable = _folding(real, lambda items: over(_vector(items)))
+
+    def apply(*args: Any, **options: Any) -> Any:
+        if len(args) == 1:
+            return of_iterable(*args, **options)
+        if options or not is_symbolic(args):
+            return real(*args, **options)
+        return reduce(ufunc, [Traced(traced(a).expr) for a in args])
+
+    return StandIn(real, apply, always=True)
+
+
+def _vector(items: Any) -> Traced:
+    vector = traced(items)
+    return vector if vector.ndim == 1 else refuse("it iterates over rows")
+
+
+def _len(value: Any) -> Any:
+    if isinstance(value, Traced):
+        return value.shape[0]
+    return value.size if isinstance(value, TracedSet) else len(value)
+
+
+def _is_size(value: Any) -> bool:
+    return isinstance(value, Traced) and not value.ndim and value.expr is SIZE
+
+
+def _range(*bounds: Any) -> Every:
+    if _is_size(bounds[-1]) and not is_symbolic(bounds[:-1]) and bounds[:-1] in ((), (0,)):
+        return Every(Index())
+    refuse("it needs a fixed size")
+
+
+def _zip(*iterables: Any, strict: bool = False) -> Any:
+    items = [g.item for g in map(generic, iterables) if g]
+    return Every(tuple(items)) if len(items) == len(iterables) else zip(*iterables, strict=strict)
+
+
+def _enumerate(iterable: Any, start: int = 0) -> Any:
+    each = generic(iterable)
+    return Every((Index(), each.item)) if each and not start else enumerate(iterable, start)
+
+
+def _map(function: Callable[..., Any], *iterables: Any) -> Any:
+    each = generic(_zip(*iterables))
+    if not each:
+        return map(function, *iterables)
+    return comprehend(each, lambda item: function(*item), lambda _: True)
+
+
+def _array(copy: bool) -> Callable[..., Any]:
+    def apply(a: Any, dtype: Any = None, order: Any = None, *, copy: Any = copy) -> Any:
+        return arrays.convert(a, dtype, copy)
+
+    return apply
+
+
+def _filled(real: Any, fill: Expr) -> StandIn:
+    """np.zeros and np.ones make arrays into which symbols may later be written."""
+
+    def apply(shape: Any, dtype: Any = float) -> Any:
+        if np.dtype(dtype) != np.float64:
+            return real(shape, dtype)
+        if _is_size(shape[0] if isinstance(shape, tuple) and len(shape) == 1 else shape):
+            return Traced(fill, whole=True)
+        return Traced(np.full(shape, fill, dtype=object))
+
+    return StandIn(real, apply, always=True)
+
+
+def _scalar(function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *args: function(*(Traced(traced(a).expr) for a in args))
+
+
+def _converter(dtype: Any) -> Callable[..., Any]:
+    return lambda a: arrays.convert(a, dtype)
+
+
+def _as_set(value: Any) -> Any:
+    return value if isinstance(value, TracedSet) else refuse("it makes a set of numbers")
+
+
+def _hasattr(value: Any, name: str) -> bool:
+    return hasattr(_type(value), name)
+
+
+def _unknown(*_: Any) -> Any:
+    refuse("it inspects a value")
+
+
+_MATH = {
+    name: getattr(np, name)
+    for name in """sqrt cbrt exp exp2 expm1 log1p log2 log10 fabs sin cos tan asin acos atan atan2
+    sinh cosh tanh asinh acosh atanh floor ceil trunc radians degrees pow isnan isinf isfinite
+    """.split()  # noqa: SIM905
+}
+_MATH["log"] = lambda a, base=None: np.log(a) if base is None else np.log(a) / np.log(base)
+_MATH["hypot"] = lambda *sides: arrays.norm(sides)
+
+_STAND_INS = [
+    *(StandIn(getattr(math, name), _scalar(f)) for name, f in _MATH.items()),
+    StandIn(math.dist, lambda p, q: arrays.norm(traced(p) - traced(q))),
+    _folding(math.fsum, lambda items: arrays.total(_vector(items))),
+    _folding(sum, lambda items, start=0: start + arrays.total(items, 0)),
+    _folding(any, lambda items: arrays.is_any(_vector(items))),
+    _folding(all, lambda items: arrays.is_all(_vector(items))),
+    _extreme(max, np.maximum, arrays.greatest),
+    _extreme(min, np.minimum, arrays.least),
+    StandIn(len, _len),
+    StandIn(range, _range),
+    StandIn(zip, _zip),
+    StandIn(enumerate, _enumerate),
+    StandIn(map, _map),
+    StandIn(float, _scalar(numbers)),
+    StandIn(int, _scalar(_converter(int))),
+    StandIn(set, _as_set),
+    StandIn(frozenset, _as_set),
+    StandIn(isinstance, _isinstance, always=True),
+    StandIn(type, _type),
+    StandIn(hasattr, _hasattr),
+    *(StandIn(real, _unknown) for real in (getattr, id, str, repr, hash, np.isscalar)),
+    *(StandIn(real, _converter(real)) for real in (np.float64, np.float32)),
+    StandIn(np.array, _array(copy=True)),
+    *(StandIn(f, _array(copy=False)) for f in (np.asarray, np.asanyarray, np.ascontiguousarray)),
+    _filled(np.zeros, ZERO),
+    _filled(np.ones, ONE),
+    *(
+        StandIn(real, symbolic)
+        for real, symbolic in arrays.FUNCTIONS.items()
+        if real is not np.matmul
+    ),
+]
+_BY_IDENTITY = {id(s.real): s for s in _STAND_INS}
+
+# SciPy's own wrappers, which inspect their argument too closely to be traced through.
+_IN_SCIPY = {
+    ("scipy.linalg", "norm"): lambda a, ord=None, check_finite=True: arrays.norm(a, ord),
+    ("scipy._lib._array_api", "_asarray"): _array(copy=False),
+}
+
+
+def stand_in(value: Any) -> StandIn | None:
+    for (module, name), symbolic in _IN_SCIPY.items():
+        if module in sys.modules and getattr(sys.modules[module], name, None) is value is not None:
+            return StandIn(value, symbolic)
+    return _BY_IDENTITY.get(id(value))
+
+
+BUILTINS = {name: _BY_IDENTITY.get(id(value), value) for name, value in vars(builtins).items()}
+BUILTINS["print"] = lambda *_, **__: None

@@ -1,0 +1,73 @@
+"""Reading a function as a formula."""
+
+import warnings
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from axiomcheck._core.params import Params, Range
+from axiomcheck._core.shape import Shape
+from axiomcheck._symbolic.expr import SCALAR, Expr, coord, parameter, walk
+from axiomcheck._symbolic.formula import Formula
+from axiomcheck._symbolic.operations import value
+from axiomcheck._symbolic.paths import Run, Untraceable, explore, refuse, running
+from axiomcheck._symbolic.printing import text
+from axiomcheck._symbolic.rebind import Rebinder
+from axiomcheck._symbolic.sets import TracedSet
+from axiomcheck._symbolic.traced import Traced, traced
+
+MOST_DISCLOSED = 6  # constants listed by name; a matrix has thousands
+
+
+def trace(function: Callable[..., Any], shape: Shape | None, params: Params) -> Formula:
+    """The formula for every dimension if there is one, else for the shape's own dimension.
+
+    Ranges among `params` become symbols. The formula is yet to be matched with the function.
+    """
+    if shape is None:
+        raise Untraceable("its points are not numbers, vectors or sets")
+    try:
+        return _trace(function, shape, params, written_out=False)
+    except Untraceable:
+        if shape.kind != "vector" or shape.dim is None:
+            raise
+    return _trace(function, shape, params, written_out=True)
+
+
+def _trace(
+    function: Callable[..., Any], shape: Shape, params: Params, written_out: bool
+) -> Formula:
+    def point(name: str) -> Any:
+        if shape.kind == "set":
+            return TracedSet(coord(name))
+        if shape.kind == "scalar":
+            return Traced(coord(name, SCALAR))
+        if written_out:
+            return Traced(np.array([coord(name, k) for k in range(shape.dim or 0)]))
+        return Traced(coord(name), whole=True)
+
+    def call() -> list[Expr]:
+        symbols = {k: Traced(parameter(k)) for k, v in params.items() if isinstance(v, Range)}
+        result = value(traced(copy(point("x"), point("y"), **{**params, **symbols})).expr)
+        return [result] if not result.indexed else refuse("it returns one coordinate's value")
+
+    method = type(function).__call__
+    copy = Rebinder()(method.__get__(function) if isinstance(method, FunctionType) else function)
+    with warnings.catch_warnings(action="ignore"), running(shape) as run:
+        (expr,) = explore(call)
+    if any(part.op == "dummy" for part in walk(expr)):
+        raise Untraceable("a value escapes from its loop")
+    return Formula(expr, shape, _disclosed(run))
+
+
+def _disclosed(run: Run) -> tuple[str, ...]:
+    readings = [
+        f"{number!r} as {text(e)}" for e, number in run.snapped.items() if text(e) != repr(number)
+        and len(repr(number)) > 12
+    ]  # fmt: skip
+    if len(readings) > MOST_DISCLOSED:
+        readings[MOST_DISCLOSED:] = [f"and {len(readings) - MOST_DISCLOSED} more"]
+    constants = [f"Rounded constants are read as meant: {', '.join(readings)}."] if readings else []
+    return (*run.liberties, *constants)
