@@ -1,0 +1,89 @@
+"""The few entries that explain the most broken triples.
+
+Counting for every entry would double the scan. But a wrong entry is either the long side of many
+triples, or a leg of the worst ones, or joins two points that are in many: only those are counted.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations, permutations
+
+import numpy as np
+
+from axiomcheck._audit.matrix import Array, working_type
+from axiomcheck._audit.scan import Scan
+from axiomcheck._audit.tiles import Plan
+
+# How many entries and points are named.
+NAMED = 5
+# Entries among this many of the most involved points are suspects.
+_SUSPECTS = 16
+
+
+@dataclass(frozen=True)
+class Culprit:
+    i: int
+    j: int
+    too_long: bool
+    triples: int  # broken triples that use it, and no culprit named before it
+    bound: float  # the nearest value at which none of those would be broken
+
+
+@np.errstate(all="ignore")
+def blame(values: Array, found: Scan, plan: Plan) -> list[Culprit]:
+    """Greedily, the entry that is part of the most broken triples not yet explained."""
+    kind = working_type(values)
+
+    @cache
+    def lines(point: int) -> tuple[Array, Array]:
+        """A point's row and column, from which named entries are struck out."""
+        row = values[point].astype(kind)
+        column = row if plan.symmetric else values[:, point].astype(kind)
+        row[point] = column[point] = np.nan
+        return row, column
+
+    def charge(i: int, j: int) -> Culprit:
+        (from_i, to_i), (from_j, to_j) = lines(i), lines(j)
+        entry, limit = from_i[j], plan.slack.limit
+        detours = from_i + to_j
+        long = detours < limit(entry)
+        first, second = entry + from_j < limit(from_i), to_i + entry < limit(to_j)
+        as_side = np.count_nonzero(long)
+        as_leg = np.count_nonzero(first) + np.count_nonzero(second)
+        if as_side >= as_leg:
+            bound = detours[long].min(initial=entry)
+        else:
+            bound = np.append((from_i - from_j)[first], (to_j - to_i)[second]).max()
+        triples = int(as_side + as_leg) * (2 if plan.symmetric else 1)
+        return Culprit(i, j, bool(as_side >= as_leg), triples, float(bound))
+
+    def rank(culprit: Culprit) -> tuple[int, bool, int, int]:
+        return -culprit.triples, not culprit.too_long, culprit.i, culprit.j
+
+    queue = sorted((charge(*entry) for entry in _suspects(found, plan.symmetric)), key=rank)
+    named: list[Culprit] = []
+    while queue and queue[0].triples and len(named) < NAMED:
+        # A count only falls as others are named, so the head is the best once it is up to date.
+        stale = queue.pop(0)
+        fresh = charge(stale.i, stale.j)
+        if fresh.triples < stale.triples:
+            queue = sorted([*queue, fresh], key=rank)
+        else:
+            named.append(fresh)
+            lines(fresh.i)[0][fresh.j] = lines(fresh.j)[1][fresh.i] = np.nan
+    return named
+
+
+def most_involved(found: Scan, count: int) -> list[int]:
+    order = np.argsort(-found.involved, kind="stable")[:count]
+    return [int(point) for point in order if found.involved[point]]
+
+
+def _suspects(found: Scan, symmetric: bool) -> set[tuple[int, int]]:
+    entries = set(found.busiest)
+    for _, i, k, j in found.worst:
+        entries |= {(i, j), (i, k), (k, j)}
+    entries |= set(
+        (combinations if symmetric else permutations)(most_involved(found, _SUSPECTS), 2)
+    )
+    return {(min(entry), max(entry)) for entry in entries} if symmetric else entries

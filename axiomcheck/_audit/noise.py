@@ -1,0 +1,61 @@
+"""How much of a difference is only the stored type's binary rounding."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from axiomcheck._audit.matrix import Array, working_type
+
+# Each entry was usually summed in its own type, which costs several units in the last place.
+_COMPUTED_ULPS = 16
+# Half precision is for storage only: an entry was rounded to it once.
+_STORED_ULPS = 2
+# An entry this many times the median may be a stand-in for infinity, and must not set the scale.
+_OUTLIER = 16
+# The median is taken over about this many rows and columns.
+_SAMPLE = 100
+
+
+class Slack(NamedTuple):
+    """An entry d may exceed another value by relative · |d| + absolute."""
+
+    relative: float = 0.0
+    absolute: float = 0.0
+
+    def limit(self, entries: Array) -> Array:
+        """What must be undercut for a violation. Infinity stays infinite."""
+        if not self.absolute:
+            return entries * (1 - self.relative)
+        return entries * (1 - self.relative) - self.absolute
+
+
+@dataclass(frozen=True)
+class Noise:
+    relative: float = 0.0  # of each entry's own size
+    zero: float = 0.0  # how far from 0 an entry that should be 0 may lie
+    absolute: float = 0.0  # what every entry may be off by besides
+
+
+def stored_noise(values: Array, whole: bool, smallest: float) -> Noise:
+    """The noise of a matrix, given whether it holds only whole numbers, and its least entry."""
+    if whole:
+        return Noise()
+    relative = relative_noise(values)
+    step = max(1, len(values) // _SAMPLE)
+    sample = np.abs(values[::step, step // 2 :: step].astype(float))
+    sample = sample[np.isfinite(sample) & (sample > 0)]
+    scale = min(sample.max(), _OUTLIER * np.median(sample)) if len(sample) else 0
+    zero = relative * float(scale)
+    # Entries that should be 0 and nearly are show that the matrix came from a cancellation, as
+    # 1 - cos does. Then small entries are no more exact than those.
+    strays = np.abs(np.append(values.diagonal(), min(smallest, 0)))
+    absolute = float(strays[strays <= zero].max(initial=0))
+    # A negative entry lets a sum cancel, so its rounding can reach entries of any size.
+    return Noise(relative, zero, absolute + relative * max(-smallest, 0))
+
+
+def relative_noise(values: Array) -> float:
+    stored = np.finfo(values.dtype).eps if values.dtype.kind == "f" else 0
+    computed = np.finfo(working_type(values)).eps
+    return max(_COMPUTED_ULPS * float(computed), _STORED_ULPS * float(stored))

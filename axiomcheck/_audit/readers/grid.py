@@ -1,0 +1,283 @@
+"""A matrix laid out as a table: labelled or bare, full or one triangle."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from axiomcheck._audit.matrix import (
+    Array,
+    Matrix,
+    admit,
+    from_triangle,
+    numbered,
+    triangle_lengths,
+)
+from axiomcheck._audit.readers.text import Row, Table, is_data, is_text, quoted, skipped
+from axiomcheck._core.errors import InputError
+
+_IF_POINTS = "If its rows are points, name a distance with --metric."
+
+
+@dataclass(frozen=True)
+class _Line:
+    """A row, before it is known whether its first cell is a label."""
+
+    number: int
+    first: str
+    values: Array  # empty cells at the end too, as NaN
+    filled: int  # the values up to the last cell that is not empty
+
+
+def read(table: Table, labelled: bool | None = None) -> Matrix:
+    """With `labelled`, both the first row and the first column are labels, or neither is."""
+    start = next((i for i, row in enumerate(table.head) if is_data(row)), None)
+    if start is None:
+        raise InputError(f"No row of numbers in the first {table.head[-1].line} lines.")
+    above, body = table.head[:start], _body(table, table.head[start].line - 1)
+    top = table.head[start]
+    headed = any(len(row.filled) > 1 for row in above[-2:])
+    if (labelled and not headed) or (labelled is None and _is_header(top, body[1:])):
+        above, body = [*above, top], body[1:]
+    # The tip of a lower triangle is a label with no numbers, just as a title is.
+    tip = above.pop() if above and len(above[-1].filled) == 1 else None
+    header = above.pop() if above and len(above[-1].filled) > 1 else None
+    if header and body and len(header.filled) < max(line.filled for line in body):
+        above, header = [*above, header], None
+    while len(body) > 1 and _is_footer(body[-1], body[-2]):
+        footer = body.pop()
+        above.append(Row(footer.number, [footer.first]))
+    if not body:
+        raise InputError("The table has a header and no rows.")
+    if tip and is_text(body[0].first) and _lacks_tip(body):
+        body.insert(0, _Line(tip.line, tip.cells[0], np.empty(0), 0))
+    elif tip:
+        above.append(tip)
+
+    columns = header.filled if header else None
+    if labelled is None:
+        labelled = _has_labels(body, columns)
+    rows = [line.first for line in body] if labelled else None
+    if not labelled:
+        for i, line in enumerate(body):
+            values = np.append(table.numbers.one(line.first, line.number), line.values)
+            body[i] = replace(line, values=values, filled=line.filled + 1)
+    table.numbers.finish()
+    if columns and rows and _has_corner(columns, rows):
+        columns = columns[1:]
+    matrix = _assemble(body, rows, columns)
+    return replace(matrix, notes=(*skipped(sorted(above)), *matrix.notes))
+
+
+def _body(table: Table, after: int) -> list[_Line]:
+    body: list[_Line] = []
+    for row in table.after(after):
+        if len(body) > len(row.cells) + 2 and not len(body) % 1000:
+            raise InputError(
+                f"Line {row.line}: there are far more rows than columns. {_IF_POINTS}"
+                " If they are from, to and distance, pass --format long."
+            )
+        filled = len(row.filled) - 1
+        admit(filled)
+        values = table.numbers.row(row.cells[1:], row.line)
+        body.append(_Line(row.line, row.cells[0], values, filled))
+    return body
+
+
+def _mostly_zero(diagonal: Sequence[float], *, or_missing: bool = False) -> bool:
+    values = np.array(diagonal, float)
+    return 2 * np.count_nonzero((abs(values) < 1e-6) | or_missing & np.isnan(values)) > len(values)
+
+
+def _diagonal(body: list[_Line], shift: int = 0) -> list[float]:
+    places = ((line.values, i + shift) for i, line in enumerate(body))
+    return [values[at] if 0 <= at < len(values) else np.nan for values, at in places]
+
+
+def _is_header(top: Row, rest: list[_Line]) -> bool:
+    """Whether a first row of numbers is a row of labels."""
+    cells, firsts = top.filled, [line.first for line in rest]
+    if not rest or len(set(cells)) < len(cells):
+        return False
+    if sorted(cells) == sorted(firsts):
+        return True
+    if len(cells) == len(rest) + 1 and not cells[0] and _mostly_zero(_diagonal(rest)):
+        return True
+    if sorted(cells[1:]) == sorted(firsts):
+        if is_text(cells[0]):
+            return True
+        # A symmetric matrix's first row and column match too. Only the corner tells them apart.
+        if not cells[0] and all(re.fullmatch(r"\d+", cell) for cell in cells[1:]):
+            if not np.isnan(_diagonal(rest)).all():
+                return True
+            raise InputError(
+                f"Line {top.line} may hold labels or distances."
+                " Pass --format labelled or --format bare."
+            )
+        return False
+    counting = cells in (numbered(len(cells)), numbered(len(cells), 1))
+    return counting and len(cells) == len(rest) and _mostly_zero(_diagonal(rest, -1)[1:] or [0])
+
+
+def _is_footer(last: _Line, before: _Line) -> bool:
+    # A label alone also ends an upper triangle, and then the row before it has one number.
+    if last.filled or not is_text(last.first):
+        return False
+    return int(np.count_nonzero(~np.isnan(before.values))) != 1 and (
+        " " in last.first or len(last.values) == 0 or before.filled > 1
+    )
+
+
+def _lacks_tip(body: list[_Line]) -> bool:
+    ragged = all(line.filled == i + 1 for i, line in enumerate(body))
+    return ragged and not _mostly_zero(_diagonal(body), or_missing=True)
+
+
+def _has_labels(body: list[_Line], columns: list[str] | None) -> bool:
+    firsts = [line.first for line in body]
+    if 2 * sum(map(is_text, firsts)) > len(body):
+        return True
+    if columns:
+        return len(columns) == len(body) + 1 or set(firsts) <= set(columns[: len(body)]) - {"0"}
+    wide = all(line.filled == len(body) for line in body)
+    return wide and _mostly_zero(_diagonal(body))
+
+
+def _has_corner(columns: list[str], rows: list[str]) -> bool:
+    if columns[1:] == rows:  # unless the first row of a lower triangle was left out: see below
+        return True
+    return not columns[0] or len(columns) > len(rows)
+
+
+def _assemble(body: list[_Line], rows: list[str] | None, columns: list[str] | None) -> Matrix:
+    # One triangle is often printed without its empty row, or its empty column, or both.
+    if rows and columns and len(rows) > 1 and rows != columns and len(set(rows)) == len(rows):
+        empty = _Line(body[0].number, "", np.empty(0), 0)
+        if columns[1:] in (rows[:-1], rows) and columns[0] not in rows:
+            if all(line.filled <= i + 1 for i, line in enumerate(body)):
+                body, rows = [empty, *body], [columns[0], *rows]
+                columns = rows
+        elif columns[:-1] in (rows[1:], rows) and columns[-1] not in rows:
+            gap = np.full(int(columns[0] != rows[0]), np.nan)
+            body = [
+                replace(line, values=np.append(gap, line.values), filled=line.filled + len(gap))
+                for line in body
+            ]
+            if all(np.isnan(line.values[: i + 1]).all() for i, line in enumerate(body)):
+                body, rows = (
+                    [*body, replace(empty, values=np.full(len(rows) + 1, np.nan))],
+                    [
+                        *rows,
+                        columns[-1],
+                    ],
+                )
+                columns = rows
+    if (triangle := _triangle(body, rows or columns, bool(rows))) is not None:
+        if rows and columns and _order(rows, columns) not in (None, list(range(len(rows)))):
+            raise InputError("A triangle needs its columns in the same order as its rows.")
+        return triangle
+
+    size = len(body)
+    widths = Counter(line.filled for line in body)
+    width = len(columns) if columns else max(widths)
+    if width != size and (columns or len(widths) == 1):
+        raise InputError(
+            f"Lines {body[0].number} to {body[-1].number} hold {size} rows and {width} columns,"
+            f" so this is not a square matrix. {_IF_POINTS}"
+        )
+    values = np.full((size, size), np.nan)
+    for i, line in enumerate(body):
+        if line.filled > size or len(line.values) < size:
+            raise InputError(
+                f"Line {line.number} has {line.filled} entries, but there are {size} rows."
+                " Write NA for a missing entry."
+            )
+        values[i] = line.values[:size]
+    body.clear()
+    return labelled_square(values, rows, columns)
+
+
+def _triangle(body: list[_Line], labels: list[str] | None, row_labels: bool) -> Matrix | None:
+    """The matrix, if the rows grow or shrink by one entry each."""
+    for lower in (True, False):
+        for diagonal in (True, False):
+            lengths = list(triangle_lengths(len(body), lower=lower, diagonal=diagonal))
+            if lengths not in ([line.filled for line in body], [len(line.values) for line in body]):
+                continue
+            rows = [line.values[:length] for line, length in zip(body, lengths, strict=True)]
+            if diagonal and not row_labels and len(rows) > 1:
+                ends = [row[-1 if lower else 0] for row in rows]
+                named = len(labels) == len(rows) if labels else None
+                diagonal = _mostly_zero(ends, or_missing=True) if named is None else named
+                if not diagonal:
+                    rows.insert(0 if lower else len(rows), np.empty(0))
+            if labels and len(labels) != len(rows):
+                return None
+            values = from_triangle(rows, lower=lower, diagonal=diagonal)
+            if diagonal and len(rows) > 1 and (values.diagonal() > 0).all() and row_labels:
+                raise InputError(
+                    f"Line {body[0].number}: this triangle has no zero on its diagonal, or lacks"
+                    " the row of one point. Add that row: a label with no numbers."
+                )
+            note = (_mirrored(lower),) if len(rows) > 1 else ()
+            return Matrix(values, labels or numbered(len(rows)), note, diagonal, mirrored=True)
+    return None
+
+
+def _mirrored(lower: bool) -> str:
+    return f"Only the {'lower' if lower else 'upper'} triangle is given. It is mirrored."
+
+
+def labelled_square(values: Array, rows: list[str] | None, columns: list[str] | None) -> Matrix:
+    """Put the columns in the rows' order, and mirror a lone triangle. Takes `values` over."""
+    size = len(values)
+    notes = []
+    if rows and columns:
+        order = _order(rows, columns)
+        if order is None:
+            if not _mostly_zero(values.diagonal().tolist(), or_missing=True):
+                raise InputError(
+                    f"Rows ({quoted(rows[0])}, …) and columns ({quoted(columns[0])}, …) name"
+                    f" different things, so this is no matrix of distances. {_IF_POINTS}"
+                )
+            notes.append("Rows and columns have different labels. They are matched by position.")
+        elif order != list(range(size)):
+            for row in values:
+                row[:] = row[order]
+            notes.append("The columns are in another order than the rows, and matched by label.")
+    labels = rows or columns or numbered(size)
+    for lower, side in ((True, values), (False, values.T)):
+        if size > 1 and all(np.isnan(side[i, i + 1 :]).all() for i in range(size)):
+            for i in range(size):
+                side[i, i + 1 :] = side[i + 1 :, i]
+            return Matrix(values, labels, (*notes, _mirrored(lower)), mirrored=True)
+    return Matrix(values, labels, tuple(notes))
+
+
+def _order(rows: list[str], columns: list[str]) -> list[int] | None:
+    """Where each row's label stands among the columns. None if they have nothing in common."""
+    if list(map(_plain, rows)) == list(map(_plain, columns)) and (
+        rows == columns or set(rows) != set(columns)
+    ):
+        return list(range(len(rows)))
+    if set(rows).isdisjoint(columns) or {*map(tuple, (rows, columns))} == {
+        tuple(numbered(len(rows), start)) for start in (0, 1)
+    }:
+        return None
+    for kind, labels, others in (("row", rows, columns), ("column", columns, rows)):
+        known = set(others)
+        for label, count in Counter(labels).items():
+            if count > 1:
+                raise InputError(f"{count} {kind}s have the label {quoted(label)}. Rename them.")
+            if label not in known:
+                other = "column" if kind == "row" else "row"
+                raise InputError(f"The {kind} {quoted(label)} has no {other} of the same label.")
+    place = {label: at for at, label in enumerate(columns)}
+    return [place[label] for label in rows]
+
+
+def _plain(label: str) -> str:
+    """A label without what R changes in a column's name: `1 a` becomes `X1.a`."""
+    return re.sub(r"^X(?=\d)|[\W_]", "", label).casefold()

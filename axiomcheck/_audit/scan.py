@@ -1,0 +1,80 @@
+"""Every triple of a matrix: the tiles' tallies, added up."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from axiomcheck._audit.matrix import Array, bands
+from axiomcheck._audit.tiles import KEPT, Plan, Violation, cell_width
+from axiomcheck._audit.workers import Workers
+
+
+@dataclass(frozen=True)
+class Scan:
+    """Triples and pairs are ordered and of distinct points."""
+
+    tried: int
+    triples: int
+    pairs: int
+    ratio: float
+    worst: list[Violation]  # the largest excess first
+    busiest: list[tuple[int, int]]  # the pairs with the most detours that beat them
+    involved: Array
+    heat: Array
+    histogram: dict[int, int]
+
+
+def scan(
+    values: Array,
+    plan: Plan,
+    workers: Workers,
+    advance: Callable[[float], None] = lambda share: None,
+) -> Scan:
+    size = len(values)
+    tiles = [
+        (rows, columns)
+        for rows in bands(size)
+        for columns in bands(size)
+        if rows.start <= columns.start or not plan.symmetric
+    ]
+    width = cell_width(size)
+    heat = np.zeros((-(-size // width),) * 2, np.int64)
+    involved = np.zeros(size, np.int64)
+    histogram: Counter[int] = Counter()
+    worst: list[Violation] = []
+    busiest: list[tuple[int, int, int]] = []
+    complete = triples = pairs = 0
+    ratio = 0.0
+    for done, tally in enumerate(workers.scan(values, tiles, plan), 1):
+        advance(done / len(tiles))
+        complete += tally.complete
+        ratio = max(ratio, tally.ratio)
+        if tally.heat is None or tally.involved is None:
+            continue
+        triples += tally.triples
+        pairs += tally.pairs
+        involved += tally.involved
+        histogram.update(tally.histogram)
+        corner = heat[tally.rows.start // width :, tally.columns.start // width :]
+        corner[: tally.heat.shape[0], : tally.heat.shape[1]] += tally.heat
+        worst = sorted(worst + tally.worst, key=_largest_first)[:KEPT]
+        busiest = sorted(busiest + tally.busiest, key=_largest_first)[:KEPT]
+
+    both = 2 if plan.symmetric else 1
+    return Scan(
+        tried=both * complete if plan.incomplete else size * (size - 1) * (size - 2),
+        triples=both * triples,
+        pairs=both * pairs,
+        ratio=ratio,
+        worst=worst,
+        busiest=[(i, j) for _, i, j in busiest],
+        involved=both * involved,
+        heat=heat + heat.T if plan.symmetric else heat,
+        histogram={key: both * histogram[key] for key in sorted(histogram)},
+    )
+
+
+def _largest_first(case: tuple[float, ...]) -> tuple[float, ...]:
+    return (-case[0], *case[1:])

@@ -1,0 +1,54 @@
+"""One quick pass over the entries, which tells the later passes what they have to look for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from axiomcheck._audit.matrix import Array, bands, working_type
+from axiomcheck._audit.workers import Workers
+
+
+@dataclass(frozen=True)
+class Survey:
+    missing: int  # off the diagonal
+    zeros: int  # off the diagonal
+    negative: bool
+    smallest: float  # the least finite entry, or 0 if that is less
+    whole: bool  # every finite entry is a whole number that its type adds exactly
+    symmetric: bool  # exactly, missing entries included
+
+
+def survey(values: Array, workers: Workers) -> Survey:
+    parts = list(workers.map(lambda rows: _band(values, rows), bands(len(values))))
+    diagonal = values.diagonal()
+    return Survey(
+        missing=sum(part.missing for part in parts) - int(np.isnan(diagonal).sum()),
+        zeros=sum(part.zeros for part in parts) - int((diagonal == 0).sum()),
+        negative=any(part.negative for part in parts),
+        smallest=min(part.smallest for part in parts),
+        whole=all(part.whole for part in parts),
+        symmetric=all(part.symmetric for part in parts),
+    )
+
+
+def _band(values: Array, rows: slice) -> Survey:
+    kind = values.dtype if values.dtype == np.float16 else working_type(values)
+    exact = 2.0 ** np.finfo(kind).nmant
+    missing = zeros = 0
+    smallest = 0.0
+    negative, whole, symmetric = False, True, True
+    for columns in bands(len(values)):
+        tile = np.asarray(values[rows, columns], working_type(values))
+        if not tile.min() > 0:  # NaN comes this way too
+            missing += int(np.count_nonzero(np.isnan(tile)))
+            zeros += int(np.count_nonzero(tile == 0))
+            if len(below := tile[tile < 0]):
+                negative = True
+                smallest = float(below[np.isfinite(below)].min(initial=smallest))
+        if whole:
+            finite = tile[np.isfinite(tile)]
+            whole = bool((finite == np.rint(finite)).all() and (np.abs(finite) < exact).all())
+        if symmetric and columns.start >= rows.start:
+            mirror = values[columns, rows].T
+            symmetric = np.array_equal(tile, mirror) or np.array_equal(tile, mirror, equal_nan=True)
+    return Survey(missing, zeros, negative, smallest, whole, symmetric)
