@@ -11,6 +11,7 @@ from axiomcheck._audit.workers import Workers
 @dataclass(frozen=True)
 class Survey:
     missing: int  # off the diagonal
+    one_way: int  # known entries whose mirror image is missing
     zeros: int  # off the diagonal
     negative: bool
     smallest: float  # the least finite entry, or 0 if that is less
@@ -23,6 +24,7 @@ def survey(values: Array, workers: Workers) -> Survey:
     diagonal = values.diagonal()
     return Survey(
         missing=sum(part.missing for part in parts) - int(np.isnan(diagonal).sum()),
+        one_way=sum(part.one_way for part in parts),
         zeros=sum(part.zeros for part in parts) - int((diagonal == 0).sum()),
         negative=any(part.negative for part in parts),
         smallest=min(part.smallest for part in parts),
@@ -34,13 +36,15 @@ def survey(values: Array, workers: Workers) -> Survey:
 def _band(values: Array, rows: slice) -> Survey:
     kind = values.dtype if values.dtype == np.float16 else working_type(values)
     exact = 2.0 ** np.finfo(kind).nmant
-    missing = zeros = 0
+    missing = one_way = zeros = 0
     smallest = 0.0
     negative, whole, symmetric = False, True, True
     for columns in bands(len(values)):
         tile = np.asarray(values[rows, columns], working_type(values))
         if not tile.min() > 0:  # NaN comes this way too
-            missing += int(np.count_nonzero(np.isnan(tile)))
+            if (gaps := np.isnan(tile)).any():
+                missing += int(np.count_nonzero(gaps))
+                one_way += int(np.count_nonzero(gaps & ~np.isnan(values[columns, rows].T)))
             zeros += int(np.count_nonzero(tile == 0))
             if len(below := tile[tile < 0]):
                 negative = True
@@ -51,4 +55,4 @@ def _band(values: Array, rows: slice) -> Survey:
         if symmetric and columns.start >= rows.start:
             mirror = values[columns, rows].T
             symmetric = np.array_equal(tile, mirror) or np.array_equal(tile, mirror, equal_nan=True)
-    return Survey(missing, zeros, negative, smallest, whole, symmetric)
+    return Survey(missing, one_way, zeros, negative, smallest, whole, symmetric)

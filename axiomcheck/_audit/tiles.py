@@ -138,9 +138,9 @@ def scan_tile(out: Array, into: Array, rows: slice, columns: slice, plan: Plan) 
     tally.involved, tally.heat = involved, _heat(per_pair, rows, columns, cell_width(size))
     tally.triples, tally.pairs = int(per_pair.sum()), int(np.count_nonzero(broken))
     tally.histogram = _histogram(excess)
-    for i, j in _largest(per_pair):
+    for i, j in largest(per_pair):
         tally.busiest.append((int(per_pair[i, j]), rows.start + i, columns.start + j))
-    for i, j in _largest(excess):
+    for i, j in largest(excess):
         legs = pack(np.stack([out[i], into[j]]), power=plan.power)
         detours = legs[0] + legs[1]
         detours[[rows.start + i, columns.start + j]] = np.nan
@@ -153,7 +153,7 @@ def _known(block: Array) -> Array:
     return np.asarray(~np.isnan(block), np.float32)
 
 
-def _largest(block: Array) -> list[tuple[int, int]]:
+def largest(block: Array) -> list[tuple[int, int]]:
     """Where the largest positive entries are; of equal ones, the first."""
     flat = block.ravel()
     peaks = np.sort(block.max(axis=1))
