@@ -1,0 +1,23 @@
+"""The built-in distances: plain functions, checked like anyone's. One module for each family."""
+
+from importlib import import_module
+
+from axiomcheck._catalogue.registry import REGISTERED
+from axiomcheck._core.distance import Distance
+from axiomcheck._core.errors import InputError
+
+FAMILIES = ("minkowski", "angles", "vectors", "places", "distributions", "sets", "edits", "shapes")
+
+
+def built_in() -> dict[str, Distance]:
+    modules = [import_module(f"{__name__}.{family}").__name__ for family in FAMILIES]
+    return {name: d for home in modules for (at, name), d in REGISTERED.items() if at == home}
+
+
+def registered() -> dict[str, Distance]:
+    """What users' modules have registered so far."""
+    homes: dict[str, str] = {}
+    for module, name in REGISTERED:
+        if not module.startswith(f"{__name__}.") and homes.setdefault(name, module) != module:
+            raise InputError(f"Both {homes[name]} and {module} register {name!r}. Rename one.")
+    return {name: REGISTERED[module, name] for name, module in homes.items()}

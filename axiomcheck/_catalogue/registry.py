@@ -1,0 +1,79 @@
+"""Distances that have a name, a domain and an expectation."""
+
+import inspect
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from axiomcheck._core.distance import Distance
+from axiomcheck._core.errors import InputError
+from axiomcheck._core.expectation import Expectation
+from axiomcheck._core.params import Params, parse_param
+from axiomcheck.domains._parse import as_domain
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+# Values by name, or what --param takes: "p>=1", ["p=3", "0<a<=1"].
+GivenParams = Mapping[str, Any] | str | Iterable[str] | None
+
+# By the module that registered them and by name, so that running a module again replaces its own.
+REGISTERED: dict[tuple[str, str], Distance] = {}
+
+
+def register(
+    *,
+    name: str | None = None,
+    domain: Any = None,
+    params: GivenParams = None,
+    expect: str = "metric",
+    breaks: str | Iterable[str] = (),
+    allow_undefined: bool = False,
+    require_proof: bool = False,
+) -> Callable[[Function], Function]:
+    """Name a distance, with its domain and what is expected of it. The function is unchanged."""
+    module = sys._getframe(1).f_globals.get("__name__", "")
+    expectation = read_expectation(expect, breaks, allow_undefined, require_proof)
+
+    def record(function: Function) -> Function:
+        distance = replace(
+            describe(function, name),
+            domain=None if domain is None else as_domain(domain),
+            params=read_params(params),
+            expectation=expectation,
+        )
+        REGISTERED[module, distance.name] = distance
+        return function
+
+    return record
+
+
+def describe(function: Callable[..., Any], name: str | None = None) -> Distance:
+    """A bare function, with the name and the first paragraph of the docstring that it has."""
+    if not callable(function):
+        kind = type(function).__name__
+        raise InputError(f"A distance is a function of two points, not an object of type {kind}.")
+    inner = getattr(function, "func", function)  # a partial has neither of its own
+    summary = " ".join((inspect.getdoc(inner) or "").split("\n\n")[0].split())
+    return Distance(name or getattr(inner, "__name__", type(inner).__name__), function, doc=summary)
+
+
+def read_params(given: GivenParams) -> Params:
+    if isinstance(given, Mapping):
+        return dict(given)
+    pairs = [parse_param(text) for text in _several(given or ())]
+    if len(dict(pairs)) < len(pairs):
+        raise InputError("A parameter is given twice. Write a range as one, such as 0<p<=1.")
+    return dict(pairs)
+
+
+def read_expectation(
+    expect: str = "metric",
+    breaks: str | Iterable[str] = (),
+    allow_undefined: bool = False,
+    require_proof: bool = False,
+) -> Expectation:
+    return Expectation(expect, _several(breaks), allow_undefined, require_proof)
+
+
+def _several(given: str | Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)

@@ -1,0 +1,71 @@
+"""The command line. A command's module is imported only when it is needed."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from axiomcheck import __version__
+from axiomcheck._core.errors import InputError
+
+# Each command, with the module of that name and the command's name in it.
+COMMANDS = {"all": "all_", "check": "check", "sweep": "sweep", "audit": "audit", "list": "list_"}
+INTERRUPTED = 130  # as a shell reports Ctrl-C
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(
+            import_module(f"{__name__}.{cmd_name}"), COMMANDS[cmd_name]
+        )
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """Whatever goes wrong ends in one sentence and an exit code."""
+        from axiomcheck._core.expectation import Exit
+
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except KeyboardInterrupt:
+            fail("Interrupted.", INTERRUPTED)
+        except InputError as error:
+            fail(str(error), Exit.USAGE)
+        except Exception as error:
+            from axiomcheck._targets.child import describe_bug
+
+            fail(describe_bug(error), Exit.BUG)
+
+
+def fail(message: str, code: int) -> NoReturn:
+    from axiomcheck._report.text import printable
+
+    click.echo("\n".join(map(printable, message.split("\n"))), err=True)
+    sys.exit(int(code))
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="axiomcheck %(version)s")
+@click.pass_context
+def main(ctx: click.Context) -> None:
+    """Is my distance really a metric?
+
+    For each axiom: a proof, a counterexample that you can check by hand, or "unrefuted".
+
+    \b
+    Example:
+      axiomcheck check cosine
+    """
+    if os.environ.get("NO_COLOR"):
+        ctx.color = False
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

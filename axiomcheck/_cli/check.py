@@ -1,0 +1,85 @@
+"""axiomcheck check"""
+
+from pathlib import Path
+
+import click
+
+from axiomcheck._cli import fail, options
+from axiomcheck._cli.output import finish
+from axiomcheck._cli.progress import watching
+from axiomcheck._core.distance import Effort
+from axiomcheck._core.errors import InputError
+from axiomcheck._core.expectation import Exit, Expectation
+from axiomcheck._core.params import Params
+from axiomcheck._report import markdown, terminal
+from axiomcheck._report.files import write_generated
+from axiomcheck._report.outcome import gravest
+from axiomcheck._targets.running import check_all
+from axiomcheck._targets.target import Target
+
+
+@click.command()
+@click.argument("texts", metavar="TARGET...", nargs=-1, required=True)
+@options.domain
+@options.param
+@click.option("--data", type=options.PATH, metavar="FILE", help="Draw points from these rows.")
+@options.expect
+@options.breaks
+@click.option("--require-proof", is_flag=True, help="Exit 3 if an expected axiom is not proved.")
+@click.option("--allow-undefined", is_flag=True, help="Accept NaN or errors on some inputs.")
+@options.calls
+@options.timeout
+@options.seed
+@options.config
+@options.json
+@options.report
+@options.junit
+def check(
+    texts: tuple[str, ...],
+    domain: str | None,
+    params: Params,
+    data: Path | None,
+    expect: str,
+    breaks: tuple[str, ...],
+    require_proof: bool,
+    allow_undefined: bool,
+    calls: int,
+    timeout: float,
+    seed: int,
+    config: Path | None,
+    json_file: Path | None,
+    report: Path | None,
+    junit: Path | None,
+) -> None:
+    """Prove or refute each axiom for the given distances.
+
+    A TARGET is a registered name, file.py:function, package.module:function, or a formula in x
+    and y. Files and modules are run as ordinary code, not in a sandbox.
+
+    \b
+    Examples:
+      axiomcheck check cosine
+      axiomcheck check geo.py:distance --domain latlon --report geo.md
+      axiomcheck check "sum(abs(x-y)^p)^(1/p)" --param "p>=1"
+    """
+    paths = [path.resolve() for path in (data, json_file, report, junit) if path]
+    if len(set(paths)) < len(paths):
+        raise InputError("--data, --json, --report and --junit each need a file of their own.")
+    expectation = Expectation(expect, breaks, allow_undefined, require_proof)
+    # a.py:d and b.py:d are told apart by their full names.
+    short = [text.rpartition(":")[2] for text in texts]
+    names = [text if short.count(s) > 1 else "" for text, s in zip(texts, short, strict=True)]
+    targets = [
+        Target(text, name, domain, data, params, expectation)
+        for text, name in zip(texts, names, strict=True)
+    ]
+    with watching(texts) as watcher:
+        outcomes = check_all(targets, config, Effort(seed, calls, timeout), watcher)
+    errors = [o.error for o in outcomes if o.error and o.error.exit is not Exit.OPEN]
+    if len(errors) == len(outcomes):
+        fail("\n".join(dict.fromkeys(e.message for e in errors)), gravest(e.exit for e in errors))
+    if report:
+        blocks = (block for outcome in outcomes for block in markdown.page(outcome.result))
+        write_generated({report: markdown.document(blocks)})
+    text = "\n\n".join(map(terminal.render_outcome, outcomes))
+    finish(text, outcomes, json_file, junit, seed)

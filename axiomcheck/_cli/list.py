@@ -1,0 +1,40 @@
+"""axiomcheck list"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from axiomcheck._cli import options
+from axiomcheck._core.distance import Effort
+from axiomcheck._core.params import describe_params
+from axiomcheck._report.outcome import Outcome, gravest
+from axiomcheck._report.terminal import columns
+from axiomcheck._report.text import printable
+from axiomcheck._targets.running import describe_all, discover
+
+
+@click.command("list")
+@options.config
+def list_(config: Path | None) -> None:
+    """List the registered distances and what each declares.
+
+    \b
+    Example:
+      axiomcheck list
+    """
+    targets, failures = discover(config, True, Effort.timeout)
+    outcomes = describe_all(targets, config, Effort.timeout) + failures
+    rows = [_row(outcome) for outcome in outcomes if not outcome.error]
+    click.echo(columns([["name", "declared", "domain"], *rows]))
+    for outcome in outcomes:
+        if outcome.error:
+            click.echo(printable(f"{outcome.result.name}: {outcome.error.message}"), err=True)
+    sys.exit(int(gravest(outcome.exit for outcome in outcomes)))
+
+
+def _row(outcome: Outcome) -> list[str]:
+    result, expected = outcome.result, outcome.expectation
+    declared = f"breaks {', '.join(expected.breaks)}" if expected.breaks else expected.expect
+    domain = ", ".join(filter(None, [result.domain, describe_params(result.params)]))
+    return [printable(result.name), declared, printable(domain)]

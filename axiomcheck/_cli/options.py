@@ -1,0 +1,95 @@
+"""The options that several commands take."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import click
+
+from axiomcheck._catalogue.registry import read_params
+from axiomcheck._core.axioms import AXIOMS, CLASSES
+from axiomcheck._core.distance import Effort
+from axiomcheck._core.errors import InputError
+from axiomcheck._report.files import require_ours, require_writable
+
+PATH = click.Path(path_type=Path)
+STDOUT = Path("-")
+
+
+def _output(_context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """Refuse an output file before the work is done."""
+    if path == STDOUT and option.name != "json_file":
+        raise InputError(f"{option.opts[0]} takes a file; only --json writes to standard output.")
+    if path and path != STDOUT:
+        if path.suffix in (".py", ".toml"):
+            raise InputError(f"{option.opts[0]} names a file to write, and {path} looks like code.")
+        (require_ours if option.name == "report" else require_writable)(path)
+    return path
+
+
+def _seconds(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
+    if math.isnan(seconds):
+        raise click.BadParameter("nan is not a number of seconds.")
+    return seconds
+
+
+def _file(*names: str, text: str, metavar: str = "FILE") -> Any:
+    return click.option(*names, type=PATH, metavar=metavar, callback=_output, help=text)
+
+
+json = _file("--json", "json_file", text="Write JSON; - is standard output.")
+junit = _file("--junit", text="Write JUnit XML.")
+report = _file("--report", text="Write a Markdown report.", metavar="FILE.md")
+config = click.option(
+    "--config",
+    type=PATH,
+    metavar="FILE",
+    help="Read [tool.axiomcheck] from this file, not from the nearest pyproject.toml.",
+)
+domain = click.option(
+    "--domain",
+    metavar="DOMAIN",
+    help='The points: a name such as nonzero, "real(dim=3, low=0)", or file.py:name.',
+)
+param = click.option(
+    "--param",
+    "params",
+    metavar="P",
+    multiple=True,
+    callback=lambda _context, _option, texts: read_params(texts),
+    help='A keyword argument: a value (p=3) or a range ("p>=1", "0<p<=1", p=0.25..4).',
+)
+expect = click.option(
+    "--expect",
+    type=click.Choice(list(CLASSES)),
+    default="metric",
+    metavar="CLASS",
+    help=f"The axioms that must hold: {', '.join(CLASSES)}.  [default: metric]",
+)
+breaks = click.option(
+    "--breaks",
+    type=click.Choice(list(AXIOMS)),
+    multiple=True,
+    metavar="AXIOM",
+    help=f"An axiom that is known to fail, and must: {', '.join(AXIOMS)}.",
+)
+seed = click.option(
+    "--seed", type=click.IntRange(min=0), default=Effort.seed, metavar="N", help="Seed the search."
+)
+calls = click.option(
+    "--calls",
+    type=click.IntRange(min=1),
+    default=Effort.calls,
+    show_default=True,
+    metavar="N",
+    help="How often the search may call the function.",
+)
+timeout = click.option(
+    "--timeout",
+    type=click.FloatRange(min=0, min_open=True),
+    default=Effort.timeout,
+    show_default=True,
+    callback=_seconds,
+    metavar="S",
+    help="Seconds for a whole target.",
+)

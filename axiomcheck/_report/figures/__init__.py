@@ -1,0 +1,44 @@
+"""The style that all figures share: the same bytes each time, legible on light and dark pages."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from axiomcheck._report.files import GENERATED
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Told apart with any common colour blindness.
+BLUE, RED, GREEN, GREY = "#0072b2", "#d55e00", "#009e73", "#6e7781"
+
+_STYLE: Any = {
+    # A figure brings its own background, so the page's does not matter.
+    "figure.facecolor": "white",
+    "figure.constrained_layout.use": True,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "text.parse_math": False,  # a $ in a label stays a $
+    "axes.formatter.use_mathtext": False,
+    "svg.hashsalt": "axiomcheck",
+}
+
+
+@contextmanager
+def canvas(width: float = 6.4, height: float = 3.6) -> Iterator["Figure"]:
+    """A figure in our style, whatever the user's own settings. Save it inside the block."""
+    from matplotlib import style
+    from matplotlib.figure import Figure
+
+    with style.context(["default", _STYLE]):
+        yield Figure(figsize=(width, height))
+
+
+def save(figure: "Figure", kind: str = "svg") -> bytes:
+    """An SVG or PNG file, marked as generated and without a date."""
+    stream = io.BytesIO()
+    metadata = {"Creator": GENERATED, "Date": None} if kind == "svg" else {"Software": GENERATED}
+    figure.savefig(stream, format=kind, metadata=metadata, dpi=144)
+    return stream.getvalue()

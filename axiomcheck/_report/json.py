@@ -1,0 +1,78 @@
+"""Results as strict JSON. docs/reference.md lists the fields."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from axiomcheck import __version__
+from axiomcheck._core.findings import Finding, Witness
+from axiomcheck._core.params import Params, Range
+from axiomcheck._core.points import plain
+from axiomcheck._report.outcome import Outcome
+
+SCHEMA = 1
+Json = dict[str, Any]
+
+
+def document(results: Iterable[Json], seed: int = 0) -> str:
+    envelope = {"schema": SCHEMA, "version": __version__, "seed": seed, "results": list(results)}
+    return json.dumps(plain(envelope), indent=2, allow_nan=False) + "\n"
+
+
+def result(outcome: Outcome) -> Json:
+    found = outcome.result
+    return {
+        "name": found.name,
+        "domain": found.domain,
+        "params": params(found.params),
+        "formula": found.formula and found.formula.text,
+        "reading": found.reading,
+        "class": None if outcome.error else found.kind,
+        "axioms": {key: _finding(finding) for key, finding in found.findings.items()},
+        "undefined": [
+            {"points": case.points, "params": case.params, "outcome": case.outcome}
+            for case in found.undefined
+        ],
+        "notes": found.notes,
+        "repairs": [asdict(repair) for repair in found.repairs],
+        "calls": found.calls,
+        "searched": found.searched,
+        "expected": asdict(outcome.expectation),
+        "surprises": [surprise.message for surprise in outcome.surprises],
+        "error": outcome.error and outcome.error.message,
+        "exit": int(outcome.exit),
+    }
+
+
+def params(given: Params) -> Json:
+    return {k: v.describe(k) if isinstance(v, Range) else v for k, v in given.items()}
+
+
+def witness(found: Witness) -> Json:
+    return {
+        "evidence": found.evidence,
+        "points": found.points,
+        "params": found.params,
+        "values": found.values,
+    }
+
+
+def _finding(finding: Finding) -> Json:
+    fields: Json = {"verdict": finding.verdict}
+    if finding.witnesses:
+        fields |= witness(finding.witnesses[0])
+    if proof := finding.proof:
+        steps = [
+            {"text": step.text, "math": step.math and step.math.text, "cited": step.cited}
+            for step in proof.steps
+        ]
+        fields["proof"] = {"summary": proof.summary, "scope": proof.scope, "steps": steps}
+    optional = {
+        "others": [witness(other) for other in finding.witnesses[1:]],
+        "worst_ratio": finding.worst_ratio,
+        "closest": finding.closest,
+        "reason": finding.reason,
+        "partial": finding.partial,
+    }
+    return fields | {"tried": finding.tried} | {k: v for k, v in optional.items() if v}

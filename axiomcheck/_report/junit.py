@@ -1,0 +1,49 @@
+"""Results as JUnit XML: a suite for each distance, a case for each axiom."""
+
+from collections.abc import Sequence
+from xml.etree import ElementTree as xml
+
+from click import unstyle
+
+from axiomcheck._core.expectation import Exit
+from axiomcheck._core.findings import Verdict
+from axiomcheck._report import terminal, wording
+from axiomcheck._report.files import MARK
+from axiomcheck._report.outcome import Outcome
+from axiomcheck._report.text import printable
+
+
+def render(outcomes: Sequence[Outcome]) -> str:
+    root = xml.Element("testsuites", name="axiomcheck")
+    root.extend([_suite(outcome) for outcome in outcomes])
+    _count(root)
+    xml.indent(root)
+    body = xml.tostring(root, encoding="unicode")
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{MARK}\n{body}\n'
+
+
+def _suite(outcome: Outcome) -> xml.Element:
+    result, name = outcome.result, printable(outcome.result.name)
+    suite = xml.Element("testsuite", name=name)
+    surprises = {surprise.axiom: surprise for surprise in outcome.surprises}
+    for key in (*result.findings, None):
+        case = xml.SubElement(suite, "testcase", classname=name, name=key or "defined")
+        if surprise := outcome.error or surprises.get(key):
+            tag = "failure" if surprise.exit is Exit.FAILED else "error"
+            problem = xml.SubElement(case, tag, message=printable(surprise.message))
+            problem.text = unstyle(terminal.render_outcome(outcome))
+        elif key and not outcome.expectation.requires(key):
+            verdict = result[key].verdict
+            if verdict in (Verdict.REFUTED, Verdict.INCONCLUSIVE):
+                xml.SubElement(case, "skipped", message=f"{verdict}, and not expected to hold")
+        elif key:
+            said = f"{result[key].verdict}: {wording.grounds(result[key])}"
+            xml.SubElement(case, "system-out").text = printable(said)
+    _count(suite)
+    return suite
+
+
+def _count(element: xml.Element) -> None:
+    tags = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+    for attribute, tag in tags.items():
+        element.set(attribute, str(len(element.findall(f".//{tag}"))))

@@ -1,0 +1,212 @@
+"""Results as Markdown that GitHub renders: the answer, the evidence, then what was tried."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from axiomcheck._core.axioms import AXIOMS, CLASSES, TRIANGLE, Axiom
+from axiomcheck._core.findings import Finding, Proof, Result, Verdict, Witness
+from axiomcheck._core.params import describe_params
+from axiomcheck._core.points import source
+from axiomcheck._report import wording
+from axiomcheck._report.files import MARK
+from axiomcheck._report.outcome import Outcome
+from axiomcheck._report.text import code, escape, fence, math, table
+
+MEANINGS = {
+    Verdict.PROVED: "derived for the whole domain over the real numbers, or every case was tried",
+    Verdict.REFUTED: "there is a counterexample in the domain, and it replays on the function",
+    Verdict.UNREFUTED: "the search found no counterexample, and there is no proof",
+    Verdict.INCONCLUSIVE: "the check ran out of time or of usable points",
+}
+
+
+def document(blocks: Iterable[str]) -> str:
+    """Blocks of Markdown as a file that is marked as generated."""
+    return "\n\n".join([MARK, *filter(None, blocks)]) + "\n"
+
+
+def page(result: Result) -> list[str]:
+    return [
+        f"# {escape(result.name)}",
+        answer(result),
+        *_definition(result),
+        "## Verdicts",
+        verdict_table(result),
+        *map(escape, wording.reasons(result)),
+        *_counterexamples(result),
+        *section("Undefined inputs", bullets(map(wording.undefined, result.undefined))),
+        *section("Repairs", *_repairs(result)),
+        *section("Proofs", *_proofs(result)),
+        *section("What the search tried", *_search(result)),
+        *section("Notes", bullets(result.notes)),
+    ]
+
+
+def overview(outcomes: Sequence[Outcome], stems: Sequence[str], seed: int) -> list[str]:
+    rows = [
+        [
+            f"[{escape(outcome.result.name)}]({stem}.md)",
+            *(verdict(finding.verdict) for finding in outcome.result.findings.values()),
+            wording.kind(outcome.result),
+            escape(outcome.result.domain),
+        ]
+        for outcome, stem in zip(outcomes, stems, strict=True)
+    ]
+    titles = [axiom.title.capitalize() for axiom in AXIOMS.values()]
+    surprises = (f"{o.result.name}: {s.message}" for o in outcomes for s in o.surprises)
+    lacks = {
+        name: [axiom.title for key, axiom in AXIOMS.items() if key in keys]
+        for name, keys in CLASSES.items()
+    }
+    return [
+        "# Which distances are metrics?",
+        f"Each name leads to its proofs and counterexamples. The search used seed {seed}.",
+        table(["Distance", *titles, "Class", "Domain"], rows),
+        *section("Not as declared", bullets(surprises)),
+        "## How to read the table",
+        table(["Axiom", "Statement"], [[a.title, a.statement] for a in AXIOMS.values()]),
+        table(["Verdict", "Meaning"], [[verdict(v), text] for v, text in MEANINGS.items()]),
+        table(["Class", "May lack"], [[k, ", ".join(v) or "nothing"] for k, v in lacks.items()]),
+    ]
+
+
+def section(title: str, *blocks: str) -> list[str]:
+    return [f"## {title}", *blocks] if any(blocks) else []
+
+
+def bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {escape(line)}" for line in lines)
+
+
+def answer(result: Result) -> str:
+    subject = wording.subject(result.name, result.domain, result.params)
+    return f"**{escape(f'{subject} {wording.answer(result)}')}**"
+
+
+def verdict(found: Verdict) -> str:
+    return f"**{found}**" if found is Verdict.REFUTED else str(found)
+
+
+def verdict_table(result: Result) -> str:
+    rows = [
+        [f.axiom.title, f.axiom.statement, verdict(f.verdict), escape(wording.grounds(f))]
+        for f in result.findings.values()
+    ]
+    return table(["Axiom", "Statement", "Verdict", "Grounds"], rows)
+
+
+def worked(axiom: Axiom, witness: Witness) -> list[str]:
+    """A counterexample's points, each distance, and the claim that they break."""
+    points = wording.assignments(axiom.points, witness.points, witness.params)
+    header = ["Distance", "The function returns"]
+    rows = [
+        [term, repr(float(value))]
+        for term, value in zip(wording.terms(axiom), witness.values, strict=True)
+    ]
+    if witness.exact:
+        header.insert(1, "Exact value")
+        for row, exact in zip(rows, witness.exact, strict=True):
+            row.insert(1, math(exact.latex))
+    return [
+        f"Take {wording.listed(map(code, points))}.",
+        table(header, rows),
+        f"So **{escape(wording.violation(axiom, witness))}**. "
+        f"This is {wording.EVIDENCE[witness.evidence]}.",
+    ]
+
+
+def reproduction(setup: str, axiom: Axiom, witness: Witness) -> str:
+    """Python that prints the two sides of the broken claim, or the one distance."""
+    keywords = "".join(f", {name}={source(value)}" for name, value in witness.params.items())
+    calls = [f"d({axiom.points[i]}, {axiom.points[j]}{keywords})" for i, j in axiom.pairs]
+    values = list(witness.values)
+    if axiom is TRIANGLE:
+        calls[1:], values[1:] = [" + ".join(calls[1:])], [values[1] + values[2]]
+    lines = [
+        "import numpy as np",
+        setup or "# d is the function that was checked.",
+        "",
+        *(f"{name} = {source(p)}" for name, p in zip(axiom.points, witness.points, strict=True)),
+        *(f"print({call})  # {float(v)!r}" for call, v in zip(calls, values, strict=True)),
+    ]
+    return fence("\n".join(lines), "python")
+
+
+def folded(summary: str, *blocks: str) -> str:
+    """The summary is HTML, so it holds only our own words."""
+    return "\n\n".join([f"<details>\n<summary>{summary}</summary>", *blocks, "</details>"])
+
+
+def _definition(result: Result) -> Iterator[str]:
+    yield escape(result.doc)
+    if result.formula:
+        yield fence(f"d(x, y) = {result.formula.latex}", "math")
+    if result.domain:
+        given = f", with {describe_params(result.params)}" if result.params else ""
+        yield escape(f"Domain: {result.domain}{given}.")
+    if result.reading:
+        yield folded("How the formula was read from the code", bullets(result.reading))
+
+
+def _counterexamples(result: Result) -> Iterator[str]:
+    for finding in result.findings.values():
+        axiom, count = finding.axiom, len(finding.witnesses)
+        if count:
+            yield f"## Counterexample{'s' * (count > 1)} to {wording.named(axiom)}"
+            yield f"The axiom says that {axiom.statement}."
+        for index, witness in enumerate(finding.witnesses):
+            if count > 1:
+                titles = {0: "The simplest", count - 1: "The worst found"}
+                yield f"### {titles.get(index, 'Another')}"
+            yield from worked(axiom, witness)
+            python = reproduction(result.setup, axiom, witness)
+            yield folded("In Python", python) if index else python
+        if count and finding.worst_ratio:
+            ratio = wording.ratio_text(finding.worst_ratio)
+            yield (
+                f"The largest ratio d(x,z) / (d(x,y) + d(y,z)) found is **{ratio}**. "
+                "A metric's never exceeds 1."
+            )
+
+
+def _repairs(result: Result) -> Iterator[str]:
+    if result.repairs:
+        yield "Each of these went through the same checks."
+    for fix in result.repairs:
+        yield escape(wording.repair(fix)) + (fix.domain and f" Domain: {code(fix.domain)}.")
+        yield fix.code and fence(fix.code, "python")
+
+
+def _proofs(result: Result) -> Iterator[str]:
+    # One derivation often gives several axioms, and is then shown once.
+    shared: dict[Proof, list[Axiom]] = {}
+    for finding in result.findings.values():
+        if finding.proof:
+            shared.setdefault(finding.proof, []).append(finding.axiom)
+    for proof, axioms in shared.items():
+        title = f"Proof of {wording.listed(map(wording.named, axioms))}"
+        yield folded(title, escape(wording.sentence(f"Scope: {proof.scope}")), *_steps(proof))
+
+
+def _steps(proof: Proof) -> Iterator[str]:
+    for number, step in enumerate(proof.steps, 1):
+        cited = " *(Cited theorem, matched by structure.)*" if step.cited else ""
+        yield f"{number}. {escape(step.text)}{cited}"
+        if step.math:
+            yield " " * len(f"{number}. ") + math(rf"\displaystyle {step.math.latex}")
+
+
+def _search(result: Result) -> Iterator[str]:
+    if not result.calls:
+        return
+    yield f"The function was called {result.calls:,} times. Proved axioms are tested too."
+    rows = [[f.axiom.title, wording.tried(f), _found(f)] for f in result.findings.values()]
+    yield table(["Axiom", "Tested on", "Found"], rows)
+    if result.searched:
+        rows = [[escape(kind), f"{calls:,}"] for kind, calls in result.searched.items()]
+        yield folded("Calls by kind of input", table(["Inputs", "Calls"], rows))
+
+
+def _found(finding: Finding) -> str:
+    if finding.witnesses:
+        return "a counterexample"
+    return escape("; ".join(filter(None, ["no counterexample", finding.closest])))

@@ -1,0 +1,144 @@
+"""A sweep as terminal text, Markdown, JSON and a plot."""
+
+import math
+import textwrap
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from axiomcheck._core.axioms import AXIOMS, TRIANGLE, Axiom
+from axiomcheck._core.expectation import Exit
+from axiomcheck._core.findings import Verdict, Witness
+from axiomcheck._core.sweep import Stretch, Sweep
+from axiomcheck._report import figures, json, markdown, terminal, wording
+from axiomcheck._report.text import escape, fence, printable, table
+
+CAVEAT = "A proof covers its whole stretch. Any other verdict stands for the values tried in it."
+# From here on, the largest ratio would flatten the others on a linear axis.
+LOGARITHMIC_FROM = 20
+_SHADES = {
+    Verdict.PROVED: figures.GREEN,
+    Verdict.REFUTED: figures.RED,
+    Verdict.UNREFUTED: figures.BLUE,
+    Verdict.INCONCLUSIVE: figures.GREY,
+}
+
+
+def exit_code(sweep: Sweep) -> Exit:
+    """A sweep asks where axioms fail, so a failure is no surprise."""
+    verdicts = {stretch.verdict for stretches in sweep.stretches.values() for stretch in stretches}
+    return Exit.OPEN if Verdict.INCONCLUSIVE in verdicts else Exit.OK
+
+
+def text(sweep: Sweep) -> str:
+    rows = [
+        ["" if index else AXIOMS[key].title, terminal.verdict(s.verdict), _span(sweep, s)]
+        for key, stretches in sweep.stretches.items()
+        for index, s in enumerate(stretches)
+    ]
+    sections = [
+        printable(wording.subject(sweep.name, sweep.domain, sweep.params)),
+        textwrap.indent(terminal.columns(rows), "  "),
+        *(terminal.counterexample(axiom, witness) for axiom, _, witness in _witnesses(sweep)),
+        terminal.paragraph(CAVEAT),
+    ]
+    return "\n\n".join(sections)
+
+
+def page(sweep: Sweep, figure: str | None = None) -> list[str]:
+    """With the plot, if `figure` gives its address."""
+    rows = [
+        [AXIOMS[key].title, escape(_span(sweep, stretch)), markdown.verdict(stretch.verdict)]
+        for key, stretches in sweep.stretches.items()
+        for stretch in stretches
+    ]
+    subject = wording.subject(sweep.name, sweep.domain, sweep.params)
+    triangle = wording.listed(
+        f"{stretch.verdict} for {_span(sweep, stretch)}"
+        for stretch in sweep.stretches[TRIANGLE.key]
+    )
+    blocks = [
+        f"# {escape(f'{sweep.name}, swept over {sweep.parameter}')}",
+        f"**{escape(f'For {subject}, the triangle inequality is {triangle}.')}**",
+        fence(f"d(x, y) = {sweep.formula.latex}", "math") if sweep.formula else "",
+        "## Verdicts",
+        table(["Axiom", "Stretch", "Verdict"], rows),
+        CAVEAT,
+    ]
+    for axiom, stretch, witness in _witnesses(sweep):
+        blocks.append(
+            f"## Counterexample to {wording.named(axiom)}, {escape(_span(sweep, stretch))}"
+        )
+        blocks += markdown.worked(axiom, witness)
+    alt = escape(
+        f"The worst triangle ratio against {sweep.parameter}: the inequality is {triangle}"
+    )
+    ratios = [[f"{value:.10g}", wording.ratio_text(ratio)] for value, ratio in sorted(sweep.ratios)]
+    return [
+        *blocks,
+        "## The worst triangle ratio",
+        "The largest d(x,z) / (d(x,y) + d(y,z)) found at each value. Above 1, the inequality fails.",
+        f"![{alt}]({figure})" if figure else "",
+        markdown.folded("The values", table([escape(sweep.parameter), "Worst ratio"], ratios)),
+    ]
+
+
+def data(sweep: Sweep) -> json.Json:
+    return {
+        "name": sweep.name,
+        "domain": sweep.domain,
+        "parameter": sweep.parameter,
+        "params": json.params(sweep.params),
+        "formula": sweep.formula and sweep.formula.text,
+        "axioms": {
+            key: {"stretches": [stretch_data(stretch) for stretch in stretches]}
+            for key, stretches in sweep.stretches.items()
+        },
+        "ratios": sorted(sweep.ratios),
+        "calls": sweep.calls,
+        "exit": int(exit_code(sweep)),
+    }
+
+
+def stretch_data(stretch: Stretch) -> json.Json:
+    witness = json.witness(stretch.witness) if stretch.witness else {}
+    return {**asdict(stretch.span), "verdict": stretch.verdict, **witness}
+
+
+def plot(sweep: Sweep, kind: str = "svg") -> bytes:
+    finite = sorted(pair for pair in sweep.ratios if math.isfinite(pair[1]))
+    endless = [value for value, ratio in sweep.ratios if ratio == math.inf]
+    with figures.canvas() as figure:
+        axes = figure.subplots()
+        shaded = set()
+        for stretch in sweep.stretches[TRIANGLE.key]:
+            label = None if stretch.verdict in shaded else str(stretch.verdict)
+            shaded.add(stretch.verdict)
+            span, colour = stretch.span, _SHADES[stretch.verdict]
+            axes.axvspan(span.low, span.high, color=colour, alpha=0.15, linewidth=0, label=label)
+        axes.axhline(1, color=figures.GREY, linestyle="--", linewidth=1)
+        axes.plot([v for v, _ in finite], [r for _, r in finite], "o-", color="black", markersize=3)
+        if endless:
+            top = axes.get_xaxis_transform()
+            axes.plot(endless, [0.97] * len(endless), "^k", transform=top, label="infinite")
+        if any(ratio > LOGARITHMIC_FROM for _, ratio in finite):
+            axes.set_yscale("log")
+            axes.yaxis.set_major_formatter("{x:g}")
+            axes.minorticks_off()
+        axes.set(xlabel=sweep.parameter, ylabel="worst d(x,z) / (d(x,y) + d(y,z))")
+        axes.margins(x=0.01)
+        axes.legend(title="triangle inequality")
+        return figures.save(figure, kind)
+
+
+def _span(sweep: Sweep, stretch: Stretch) -> str:
+    span = stretch.span
+    if span.low == span.high:
+        return f"{sweep.parameter} = {span.low:.15g}"
+    return span.describe(sweep.parameter)
+
+
+def _witnesses(sweep: Sweep) -> Iterator[tuple[Axiom, Stretch, Witness]]:
+    for key, stretches in sweep.stretches.items():
+        for stretch in stretches:
+            if stretch.witness:
+                yield AXIOMS[key], stretch, stretch.witness

@@ -1,0 +1,128 @@
+"""Results for a terminal: the answer first. Colours are ANSI codes, which click drops in a pipe."""
+
+import textwrap
+from collections.abc import Sequence
+
+from click import style, unstyle
+
+from axiomcheck._core.axioms import AXIOMS, Axiom
+from axiomcheck._core.expectation import Exit, Expectation
+from axiomcheck._core.findings import Result, Verdict, Witness
+from axiomcheck._report import wording
+from axiomcheck._report.outcome import Outcome
+from axiomcheck._report.text import printable
+
+WIDTH = 100
+COLOURS = {
+    Verdict.PROVED: "green",
+    Verdict.REFUTED: "red",
+    Verdict.UNREFUTED: "cyan",
+    Verdict.INCONCLUSIVE: "yellow",
+}
+
+
+def render(result: Result) -> str:
+    sections = [
+        headline(result),
+        paragraph(f"d(x,y) = {result.formula.text}") if result.formula else "",
+        verdict_table(result),
+        *(counterexample(f.axiom, f.witnesses[0]) for f in result.findings.values() if f.witnesses),
+        *remarks(result),
+    ]
+    return "\n\n".join(filter(None, sections))
+
+
+def render_outcome(outcome: Outcome) -> str:
+    """As `render`, with how the result compares to an expectation other than a plain metric."""
+    result = outcome.result
+    if outcome.error:
+        return f"{headline(result)}\n\n{paragraph(outcome.error.message)}"
+    if outcome.expectation == Expectation():
+        return render(result)
+    return f"{render(result)}\n\n{paragraph(comparison(outcome))}"
+
+
+def comparison(outcome: Outcome) -> str:
+    messages = "; ".join(surprise.message for surprise in outcome.surprises)
+    return wording.sentence(f"Not as expected: {messages}" if messages else "As expected")
+
+
+def headline(result: Result) -> str:
+    subject = wording.subject(result.name, result.domain, result.params)
+    kind = f" ({wording.kind(result)})" if result.broken and result.kind else ""
+    return f"{printable(subject)}: {style(wording.standing(result).upper(), bold=True)}{kind}"
+
+
+def verdict(found: Verdict) -> str:
+    return style(wording.label(found), fg=COLOURS[found])
+
+
+def verdict_table(result: Result) -> str:
+    findings = result.findings.values()
+    rows = [[f.axiom.title, verdict(f.verdict), printable(wording.grounds(f))] for f in findings]
+    return textwrap.indent(columns(rows), "  ")
+
+
+def counterexample(axiom: Axiom, witness: Witness) -> str:
+    points = wording.assignments(axiom.points, witness.points, witness.params)
+    together = "   ".join(points)
+    lines = [*([together] if len(together) < WIDTH else points), wording.violation(axiom, witness)]
+    return "\n".join(
+        [f"  Against {wording.named(axiom)}:", *(f"    {printable(x)}" for x in lines)]
+    )
+
+
+def remarks(result: Result) -> list[str]:
+    """What stands beside the verdicts: reasons, undefined inputs, notes and repairs."""
+    fixes = []
+    for fix in result.repairs:
+        how = [fix.code, fix.domain and f'--domain "{fix.domain}"']
+        lines = [f"    {printable(line)}" for line in how if line]
+        fixes.append("\n".join([paragraph(f"Fix: {wording.repair(fix)}"), *lines]))
+    groups = (
+        wording.reasons(result),
+        [f"Undefined: {wording.undefined(case)}" for case in result.undefined],
+        [f"Note: {note}" for note in result.notes],
+    )
+    return [*("\n".join(map(paragraph, group)) for group in groups if group), *fixes]
+
+
+def overview(outcomes: Sequence[Outcome]) -> str:
+    """A table of distances against axioms, then whatever was not as expected."""
+    rows = [["distance", *(axiom.title for axiom in AXIOMS.values()), "class"]]
+    for result in (outcome.result for outcome in outcomes):
+        verdicts = [verdict(finding.verdict) for finding in result.findings.values()]
+        rows.append([printable(result.name), *verdicts, wording.kind(result)])
+    rows[0] = [style(title, bold=True) for title in rows[0]]
+    surprising = [outcome for outcome in outcomes if outcome.exit is not Exit.OK]
+    details = [
+        render_outcome(outcome) if outcome.error else _surprising(outcome) for outcome in surprising
+    ]
+    count = f"{len(outcomes) - len(surprising)} of {len(outcomes)} as declared."
+    return "\n\n".join([columns(rows), *details, count])
+
+
+def columns(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(len(unstyle(cell)) for cell in column) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell + " " * (width - len(unstyle(cell)))
+            for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in rows
+    )
+
+
+def paragraph(text: str) -> str:
+    return textwrap.fill(
+        printable(text),
+        WIDTH,
+        initial_indent="  ",
+        subsequent_indent="    ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _surprising(outcome: Outcome) -> str:
+    return f"{render(outcome.result)}\n\n{paragraph(comparison(outcome))}"

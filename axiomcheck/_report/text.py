@@ -1,0 +1,49 @@
+"""Users' text stays text: in a terminal, in Markdown and in XML."""
+
+import re
+
+_MARKUP = re.compile(
+    r"""[\\`*\[\]<>|&~$#@]
+    | (?<![^\W_])_ | _(?![^\W_])   # an underscore inside a word is no emphasis
+    | ^[-+=] | :(?=//) | (?<=www)\.""",
+    re.VERBOSE,
+)
+
+
+def printable(text: str) -> str:
+    """One line, with control characters spelled out. Safe for a terminal and legal in XML."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def escape(text: str) -> str:
+    """Markdown that shows the text as it is, in a paragraph, a heading or a table."""
+    escaped = _MARKUP.sub(r"\\\g<0>", printable(text).strip())
+    return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped)
+
+
+def code(text: str) -> str:
+    """An inline code span. `table` makes it safe in a cell."""
+    ticks = _ticks(text, 1)
+    pad = " " if "`" in text or not text else ""
+    return f"{ticks}{pad}{printable(text)}{pad}{ticks}"
+
+
+def fence(text: str, language: str) -> str:
+    ticks = _ticks(text, 3)
+    return "\n".join([ticks + language, *map(printable, text.splitlines()), ticks])
+
+
+def math(latex: str) -> str:
+    """Inline mathematics, in the one form whose backslashes GitHub leaves alone."""
+    return "$`" + printable(latex).replace("`", "'") + "`$"
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    """A table of cells that are Markdown already. GitHub splits at any bare |, even in code."""
+    lines = [header, ["---"] * len(header), *rows]
+    cells = [[re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in line] for line in lines]
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells)
+
+
+def _ticks(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

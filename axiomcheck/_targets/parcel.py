@@ -1,0 +1,49 @@
+"""Pickling for the way back from a target's process.
+
+Points may be of the user's own classes, and unpickling those would run the user's modules in the
+parent. They travel as stand-ins that are shown and written to JSON just as the originals are.
+"""
+
+import io
+import pickle
+import sys
+from collections import UserDict
+from typing import Any
+
+from axiomcheck._core.points import plain, show
+
+_OURS = frozenset({"axiomcheck", "numpy", *sys.stdlib_module_names})
+
+
+class _Shown:
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+class _Fields(_Shown, UserDict[str, Any]):
+    pass
+
+
+class _Items(_Shown, tuple[Any, ...]):
+    pass
+
+
+class _Text(_Shown, str):
+    pass
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        if type(value).__module__.partition(".")[0] in _OURS:
+            return NotImplemented
+        data = plain(value)
+        kind = _Fields if isinstance(data, dict) else _Items if isinstance(data, list) else _Text
+        return kind, (str(data) if kind is _Text else data,), {"text": show(value)}
+
+
+def pack(value: Any) -> bytes:
+    stream = io.BytesIO()
+    _Pickler(stream, pickle.HIGHEST_PROTOCOL).dump(value)
+    return stream.getvalue()

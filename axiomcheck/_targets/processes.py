@@ -1,0 +1,149 @@
+"""Running jobs in processes of their own, on all cores, and leaving none behind."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import wait
+from pathlib import Path
+from typing import Any
+
+from axiomcheck._core.expectation import Exit, Surprise
+from axiomcheck._core.findings import Undefined
+from axiomcheck._report import wording
+from axiomcheck._targets.child import OUTPUT, Job, last_call, serve
+
+# The engine stops by itself at the timeout, and needs a moment to sum up.
+GRACE = 5.0  # seconds
+POLL = 0.2  # seconds
+QUOTED_OUTPUT = 80  # characters
+
+# Told a job's index, its stage and the share of that stage that is done.
+Watcher = Callable[[int, str, float], None]
+FINISHED = "finished"
+
+
+@dataclass
+class Ending:
+    value: Any = None  # what the job returned; after an error, its draft, if it got that far
+    error: Surprise | None = None
+    printed: str = ""  # the start of what the process wrote to its output
+
+
+def run_apart(jobs: Sequence[Job], timeout: float, watcher: Watcher | None = None) -> list[Ending]:
+    waiting = list(enumerate(jobs))
+    running: dict[int, _Process] = {}
+    endings = {}
+    # Ending this process by a signal must still reach the `finally` below.
+    signals = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    handlers = {number: signal.signal(number, _leave) for number in signals}
+    try:
+        while waiting or running:
+            while waiting and len(running) < _cores():
+                index, job = waiting.pop(0)
+                running[index] = _Process(timeout)
+                running[index].start(job)
+            wait([process.connection for process in running.values()], POLL)
+            for index, process in list(running.items()):
+                if process.poll():
+                    endings[index] = running.pop(index).close()
+                if watcher:
+                    watcher(index, FINISHED if index in endings else process.stage, process.share)
+    finally:
+        for process in running.values():
+            process.close()
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    return [endings[index] for index in range(len(jobs))]
+
+
+class _Process:
+    def __init__(self, timeout: float) -> None:
+        self.stage, self.share = "importing", 0.0
+        self._timeout, self._patience = timeout, timeout + GRACE
+        self._deadline = time.monotonic() + self._patience
+        self._ending = Ending()
+        self._folder = tempfile.TemporaryDirectory(prefix="axiomcheck-")
+        self._scratch = Path(self._folder.name)
+        (self._scratch / OUTPUT).touch()
+        self.connection, self._theirs = multiprocessing.Pipe(duplex=False)
+        self._process: Any = None
+
+    def start(self, job: Job) -> None:
+        # A fork inherits our imports, which take longer than most checks. It is safe on Linux only.
+        context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        arguments = (job, self._theirs, self._scratch, self._patience)
+        self._process = context.Process(target=serve, args=arguments)
+        self._process.start()
+        self._theirs.close()
+
+    def poll(self) -> bool:
+        """Take in what the process has sent, and tell whether it is over."""
+        alive = self._process.is_alive()
+        try:
+            while self.connection.poll():
+                if self._take(*pickle.loads(self.connection.recv_bytes())):
+                    return True
+        except (EOFError, OSError):
+            self._process.join(GRACE)
+            alive = False
+        if not alive:
+            self._blame(_death(self._process.exitcode))
+        elif time.monotonic() > self._deadline:
+            self._end()
+            self._blame(f"was still running after the timeout of {self._timeout:g} s")
+        return self._ending.error is not None
+
+    def close(self) -> Ending:
+        self._end()
+        with (self._scratch / OUTPUT).open(encoding="utf-8", errors="replace") as output:
+            self._ending.printed = output.read(QUOTED_OUTPUT).strip().split("\n")[0]
+        self.connection.close()
+        self._folder.cleanup()
+        return self._ending
+
+    def _take(self, kind: str, content: Any) -> bool:
+        if kind == "progress":
+            self.stage, self.share = content
+        elif kind == "failed":
+            self._ending.error = Surprise(content[0], None, content[1])
+        else:
+            self._ending.value, self.stage = content, "checking"
+            self._deadline = time.monotonic() + self._patience
+        return kind in ("done", "failed")
+
+    def _blame(self, what: str) -> None:
+        if call := last_call(self._scratch):
+            message = wording.undefined(Undefined(call[:2], call[2], f"{what}."))
+        else:
+            message = f"While {self.stage}, it {what}."
+        self._ending.error = Surprise(Exit.OPEN, None, message)
+
+    def _end(self) -> None:
+        if self._process is None or self._process.pid is None:
+            return
+        self._process.kill()
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.join()
+
+
+def _death(code: int | None) -> str:
+    if code is not None and code < 0:
+        return f"crashed the interpreter ({signal.strsignal(-code)})"
+    return f"ended the interpreter with exit code {code}"
+
+
+def _leave(number: int, _frame: object) -> None:
+    sys.exit(128 + number)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

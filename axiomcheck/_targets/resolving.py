@@ -1,0 +1,161 @@
+"""From a name, a reference, a formula or a function to a distance."""
+
+import difflib
+import inspect
+import math
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from axiomcheck._catalogue import built_in, registered
+from axiomcheck._catalogue.listing import standalone
+from axiomcheck._catalogue.registry import REGISTERED, GivenParams, describe, read_params
+from axiomcheck._core.distance import Distance
+from axiomcheck._core.domain import Domain
+from axiomcheck._core.errors import InputError
+from axiomcheck._core.params import Params, Range
+from axiomcheck._targets.loading import REFERENCE, import_code, load_module, load_object
+from axiomcheck._targets.project import Project, read_project
+from axiomcheck._targets.target import BUILT_IN, Target
+from axiomcheck.domains._parse import as_domain, from_rows
+
+
+def resolve(
+    given: str | Callable[..., Any],
+    *,
+    domain: Any = None,
+    params: GivenParams = None,
+    config: Path | None = None,
+) -> Distance:
+    """The distance that a TARGET or a function stands for, loaded into this process."""
+    distance = _find(Target(given), config) if isinstance(given, str) else _from_function(given)
+    if domain is not None:
+        distance = replace(distance, domain=_domain(domain, Path()))
+    return replace(distance, params={**distance.params, **read_params(params)})
+
+
+def resolve_target(target: Target, config: Path | None = None) -> Distance:
+    return _override(_find(target, config), target)
+
+
+def require_fit(distance: Distance) -> None:
+    """Say so if the function cannot be called with two points and these parameters."""
+    try:
+        signature = inspect.signature(distance.function, follow_wrapped=False)
+    except (TypeError, ValueError):  # some compiled functions have none
+        return
+    try:
+        signature.bind(None, None, **distance.params)
+    except TypeError as error:
+        call = ", ".join(["x", "y", *(f"{name}=…" for name in distance.params)])
+        hint = " Give it with --param." if "missing" in str(error) else ""
+        raise InputError(f"{distance.name} cannot be called as d({call}): {error}.{hint}") from None
+
+
+def swept_parameter(params: Params) -> str:
+    """The one parameter that is given a range with two ends."""
+    spans = {name: span for name, span in params.items() if isinstance(span, Range)}
+    if len(spans) != 1 or not all(math.isfinite(s.high - s.low) for s in spans.values()):
+        raise InputError("A sweep needs one parameter with a finite range, such as p=0.25..4.")
+    return next(iter(spans))
+
+
+def _override(distance: Distance, target: Target) -> Distance:
+    domain = distance.domain
+    if target.data and target.domain is not None:
+        raise InputError("Give either a domain or data, not both.")
+    if target.data:
+        from axiomcheck._audit.readers import read_points
+
+        domain = from_rows(read_points(target.data)[1])
+    elif target.domain is not None:
+        domain = _domain(target.domain, target.folder)
+    return replace(
+        distance,
+        name=target.name or distance.name,
+        domain=domain,
+        params={**distance.params, **target.params},
+        expectation=target.expectation or distance.expectation,
+    )
+
+
+def _domain(given: Any, folder: Path) -> Domain:
+    if isinstance(given, str) and (match := REFERENCE.fullmatch(given)):
+        given = load_object(match["module"], match["name"], folder)
+    return as_domain(given)
+
+
+def _find(target: Target, config: Path | None) -> Distance:
+    text = target.text.strip()
+    if target.module == BUILT_IN:
+        return _built_in(text)
+    if target.module:
+        load_module(target.module, target.folder)
+        return _with_setup(registered()[target.text], target.module, target.folder)
+    if match := REFERENCE.fullmatch(text):
+        function = load_object(match["module"], match["name"], target.folder)
+        distance = _registration(function) or describe(function, match["name"])
+        return replace(distance, setup=import_code(match["module"], match["name"], target.folder))
+    if text.endswith(".py"):
+        raise InputError(f"Name the function too, as in {text}:distance.")
+    project = read_project(config)
+    for entry in project.targets:
+        # An entry's own target is never another entry, so there are no cycles.
+        if entry.label == text and target not in project.targets:
+            return resolve_target(entry, config)
+    return _by_name(text, project)
+
+
+def _by_name(text: str, project: Project) -> Distance:
+    """Users' distances come before the built-in ones, and a formula last."""
+    for module in project.modules:
+        if text not in registered():
+            load_module(module, project.folder)
+            if text in registered():
+                return _with_setup(registered()[text], module, project.folder)
+    if text in registered():
+        return _from_function(registered()[text].function, registered()[text])
+    if text in built_in():
+        return _built_in(text)
+    if text.replace("-", "_").replace(".", "_").isidentifier() and not _is_formula(text):
+        known = [*built_in(), *registered(), *(target.label for target in project.targets)]
+        near = difflib.get_close_matches(text, known, n=1)
+        hint = f"did you mean {near[0]}?" if near else "`axiomcheck list` shows the names."
+        if "." in text:
+            hint = f"did you mean {':'.join(text.rsplit('.', 1))}?"
+        raise InputError(f"No distance is named {text!r}; {hint}")
+    from axiomcheck._symbolic.parse import formula_function
+
+    setup = f"import axiomcheck\n\nd = axiomcheck.load({text!r})"
+    return Distance(text, formula_function(text), setup=setup)
+
+
+def _built_in(name: str) -> Distance:
+    distance = built_in()[name]
+    return replace(distance, setup=standalone(distance.function))
+
+
+def _is_formula(text: str) -> bool:
+    return bool({"x", "y"} & set(text.split("-")))
+
+
+def _registration(function: Callable[..., Any]) -> Distance | None:
+    return next((d for d in REGISTERED.values() if d.function is function), None)
+
+
+def _from_function(function: Callable[..., Any], known: Distance | None = None) -> Distance:
+    distance = known or _registration(function) or describe(function)
+    module, name = getattr(function, "__module__", ""), getattr(function, "__name__", "")
+    if getattr(sys.modules.get(module), name, None) is not function:
+        return distance
+    setup = f"d = {name}" if module == "__main__" else import_code(module, name, Path())
+    return replace(distance, setup=setup)
+
+
+def _with_setup(distance: Distance, module: str, folder: Path) -> Distance:
+    names = [k for k, v in vars(load_module(module, folder)).items() if v is distance.function]
+    if names:
+        return replace(distance, setup=import_code(module, names[0], folder))
+    return replace(distance, setup=f"import axiomcheck\n\nd = axiomcheck.load({distance.name!r})")

@@ -1,0 +1,112 @@
+"""Checking, sweeping and listing targets, each in its own process."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from axiomcheck._catalogue import built_in, registered
+from axiomcheck._core.axioms import AXIOMS
+from axiomcheck._core.distance import Distance, Effort
+from axiomcheck._core.expectation import Surprise
+from axiomcheck._core.findings import Finding, Result, Verdict
+from axiomcheck._core.sweep import Sweep
+from axiomcheck._report.outcome import Outcome
+from axiomcheck._targets.child import Line
+from axiomcheck._targets.loading import load_module
+from axiomcheck._targets.processes import Ending, Watcher, run_apart
+from axiomcheck._targets.project import read_project, require_distinct
+from axiomcheck._targets.resolving import require_fit, resolve_target
+from axiomcheck._targets.target import BUILT_IN, Target
+
+
+def discover(
+    config: Path | None, builtins: bool, timeout: float
+) -> tuple[list[Target], list[Outcome]]:
+    """Every registered distance, and an outcome for each module that could not be imported."""
+    project = read_project(config)
+    jobs = [partial(_names, module, project.folder) for module in project.modules]
+    found: dict[tuple[str, str], Target] = {}
+    failures = []
+    for module, ending in zip(project.modules, run_apart(jobs, timeout), strict=True):
+        if ending.error:
+            failures.append(_outcome(Target(module), ending))
+        for home, name in ending.value or ():
+            found.setdefault((home, name), Target(name, folder=project.folder, module=module))
+    # An entry of the config restates a registration of the same name.
+    entries = {target.label for target in project.targets}
+    theirs = [*(t for t in found.values() if t.label not in entries), *project.targets]
+    names = [target.label for target in theirs]
+    require_distinct(names)
+    ours = [Target(name, module=BUILT_IN) for name in built_in() if builtins and name not in names]
+    return ours + theirs, failures
+
+
+def check_all(
+    targets: Sequence[Target], config: Path | None, effort: Effort, watcher: Watcher
+) -> list[Outcome]:
+    import_module("axiomcheck._engine")  # once, for all processes
+    jobs = [partial(_check, target, config, effort) for target in targets]
+    return list(map(_outcome, targets, run_apart(jobs, effort.timeout, watcher)))
+
+
+def describe_all(targets: Sequence[Target], config: Path | None, timeout: float) -> list[Outcome]:
+    """What each target declares, with no verdicts."""
+    jobs = [partial(_describe, target, config) for target in targets]
+    return list(map(_outcome, targets, run_apart(jobs, timeout)))
+
+
+def sweep_one(
+    target: Target, parameter: str, config: Path | None, effort: Effort, watcher: Watcher
+) -> Sweep | Surprise:
+    job = partial(_sweep, target, parameter, config, effort)
+    (ending,) = run_apart([job], effort.timeout, watcher)
+    found: Sweep = ending.value
+    return ending.error or found
+
+
+def _names(module: str, folder: Path, _line: Line) -> list[tuple[str, str]]:
+    load_module(module, folder)
+    return [(getattr(d.function, "__module__", module), name) for name, d in registered().items()]
+
+
+def _describe(target: Target, config: Path | None, _line: Line) -> Outcome:
+    return _draft(resolve_target(target, config))
+
+
+def _check(target: Target, config: Path | None, effort: Effort, line: Line) -> Outcome:
+    from axiomcheck._engine import examine
+
+    distance = resolve_target(target, config)
+    require_fit(distance)
+    line.loaded(_draft(distance))
+    return Outcome(examine(distance, effort, line.progress), distance.expectation)
+
+
+def _sweep(target: Target, name: str, config: Path | None, effort: Effort, line: Line) -> Sweep:
+    from axiomcheck._engine import sweep
+
+    distance = resolve_target(target, config)
+    require_fit(distance)
+    line.loaded(None)
+    return sweep(distance, name, effort, line.progress)
+
+
+def _draft(distance: Distance) -> Outcome:
+    domain = distance.domain.describe() if distance.domain else "real vectors"
+    result = Result(distance.name, domain, {}, distance.params, distance.doc)
+    return Outcome(result, distance.expectation)
+
+
+def _outcome(target: Target, ending: Ending) -> Outcome:
+    outcome: Outcome = ending.value or Outcome(Result(target.label, "", {}))
+    result = outcome.result
+    if ending.error:
+        reason = ending.error.message
+        findings = {k: Finding(a, Verdict.INCONCLUSIVE, reason=reason) for k, a in AXIOMS.items()}
+        result = replace(result, findings=findings)
+    if ending.printed:
+        note = f"Its code prints, which is not shown. The first line began {ending.printed!r}."
+        result = replace(result, notes=(*result.notes, note))
+    return replace(outcome, result=result, error=ending.error)

@@ -1,0 +1,27 @@
+"""A distance as the user named it, before any of their code has run."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from axiomcheck._core.expectation import Expectation
+from axiomcheck._core.params import Params
+
+BUILT_IN = "axiomcheck"  # as a target's module
+
+
+@dataclass(frozen=True)
+class Target:
+    """What is left empty here is taken from the distance's registration."""
+
+    text: str
+    name: str = ""
+    domain: str | None = None
+    data: Path | None = None
+    params: Params = field(default_factory=dict)
+    expectation: Expectation | None = None
+    folder: Path = Path()  # what relative paths start from
+    module: str = ""  # the module or file that registers `text`, where that is known
+
+    @property
+    def label(self) -> str:
+        return self.name or self.text
