@@ -10,13 +10,14 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from axiomcheck._certify.balls import Value, arithmetic, fold
-from axiomcheck._certify.lift import coordinates, fraction, lifted
+from axiomcheck._certify.lift import coordinates, lifted
 from axiomcheck._core.axioms import AtMost, Axiom, Unequal
 from axiomcheck._core.domain import Point
 from axiomcheck._core.findings import Evidence, Math
 from axiomcheck._core.params import Params
 from axiomcheck._core.shape import Shape
 from axiomcheck._symbolic import Formula
+from axiomcheck._symbolic.constants import fraction
 
 PRECISIONS = (64, 256, 1024)  # bits
 

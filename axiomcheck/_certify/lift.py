@@ -6,14 +6,13 @@ The floats (0.6, 0.8) are not on the sphere; taken literally they "certify" a ne
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
-from typing import Any
 
 from axiomcheck._certify.balls import Apply, Value, fold
 from axiomcheck._core.domain import Point
 from axiomcheck._core.shape import Shape
+from axiomcheck._symbolic.constants import fraction
 from axiomcheck._symbolic.expr import Expr, coord, lift, node, sqrt, walk
 
-DIGITS = 12  # up to here a float is the decimal that a report prints for it
 _X = coord("x")
 _SIZES = {
     "sphere": sqrt(node("sum", _X**2)),
@@ -21,11 +20,6 @@ _SIZES = {
     "ball": node("sum", _X**2),
 }
 _DIVIDE, _LESS = Expr("div", (), None), Expr("lt", (), None)
-
-
-def fraction(number: Any) -> Fraction:
-    short = f"{number:.{DIGITS}g}"
-    return Fraction(short) if float(short) == number else Fraction(number)
 
 
 def coordinates(shape: Shape, points: Sequence[Point]) -> list[list[Fraction]]:

@@ -96,6 +96,13 @@ class Domain(ABC):
         """As `_rebuild`, but keeping short numbers short."""
         return self._rebuild(numbers, like)
 
+    def _gap(self, x: Point, y: Point) -> float:
+        """The largest difference between the points' numbers; infinite if they differ otherwise."""
+        a, b = self._numbers(x), self._numbers(y)
+        if a is None or b is None or a.shape != b.shape or (np.isnan(a) != np.isnan(b)).any():
+            return 0.0 if self.same(x, y) else np.inf
+        return float(np.fmax.reduce(np.abs(a - b), axis=None, initial=0.0))
+
     def _width(self) -> float:
         """The length over which a distance on this domain is expected to change."""
         return 1.0

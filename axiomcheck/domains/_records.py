@@ -38,6 +38,9 @@ class Records(Domain):
     def same(self, x: Point, y: Point) -> bool:
         return all(field.same(x[name], y[name]) for name, field in self._fields.items())
 
+    def _gap(self, x: Point, y: Point) -> float:
+        return max(field._gap(x[name], y[name]) for name, field in self._fields.items())
+
     def _record(self, values: Sequence[Point]) -> Point:
         return dict(zip(self._fields, values, strict=True))
 

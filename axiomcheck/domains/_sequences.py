@@ -123,6 +123,10 @@ class Clouds(Sequences):
     def same(self, x: Point, y: Point) -> bool:
         return set(map(tuple, x.tolist())) == set(map(tuple, y.tolist()))
 
+    def _gap(self, x: Point, y: Point) -> float:
+        gaps = np.abs(x[:, None] - y[None]).max(axis=2)
+        return float(max(gaps.min(axis=0).max(), gaps.min(axis=1).max()))
+
 
 def series(
     *, max_size: int | None = None, low: float | None = None, high: float | None = None

@@ -82,6 +82,11 @@ class Places(Vectors):
         meridian = x[1] == y[1] or abs(x[1]) == abs(y[1]) == 180
         return bool(x[0] == y[0] and (meridian or abs(x[0]) == 90))
 
+    def _gap(self, x: Point, y: Point) -> float:
+        east = abs(x[1] - y[1])
+        shrunk = min(east, 360 - east) * np.cos(np.radians(max(abs(x[0]), abs(y[0]))))
+        return float(max(abs(x[0] - y[0]), shrunk))
+
 
 def sphere(dim: int | None = None) -> Domain:
     """Vectors of norm 1."""

@@ -25,8 +25,8 @@ DRAWN_DIM = 6
 DRAWN_SIZE = 1e12
 # Integers are searched as floats, which hold them exactly up to about here.
 MAX_INTEGER = 10**15
-# Where unbounded integers are searched: sums of their cubes still fit 64 bits.
-SEARCHED_INTEGER = 10**4
+# Where unbounded integers are searched: past a byte, yet sixth powers do not wrap at 64 bits.
+SEARCHED_INTEGER = 300
 
 
 class Vectors(Named):

@@ -1,0 +1,1 @@
+"""Judging a proposed counterexample: in exact arithmetic, or against measured noise."""

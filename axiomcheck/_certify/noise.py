@@ -1,0 +1,136 @@
+"""How much of a value is floating-point noise, measured on the function itself."""
+
+import math
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from axiomcheck._certify.rounding import directed_modes, under
+from axiomcheck._core.domain import Array, Domain, Point, Points
+from axiomcheck._core.params import Params
+from axiomcheck._core.subject import Subject
+
+EPSILON = 2.0**-52
+# An effect counts as real when it is this many times the noise. At 16, directed rounding alone
+# already turns away all but about one artefact in a thousand.
+MARGIN = 16
+JITTERS = 6
+JITTER_ULPS = 4
+# Large enough to draw float32's rounding errors afresh, small enough to keep a real effect.
+SHAKE = 1e-5
+
+
+def spread(
+    subject: Subject, x: Point, y: Point, params: Params, domain: Domain | None = None
+) -> float:
+    """How far d(x, y) moves under directed rounding and, given the domain, last-digit jitter.
+
+    It is infinite if the function is undefined so near to these points.
+    """
+    value = subject(x, y, params)
+    others = rerounded(subject, x, y, params)
+    if domain is not None:
+        others += [subject(a, b, params) for a, b in jittered(domain, (x, y))]
+    if any(map(math.isnan, [value, *others])):
+        return math.inf
+    return max((abs(other - value) for other in others), default=0.0)
+
+
+def rerounded(subject: Subject, x: Point, y: Point, params: Params) -> list[float]:
+    return [under(mode, lambda: subject(x, y, params)) for mode in directed_modes()]
+
+
+def deviation(value: float, others: list[float]) -> float:
+    """The largest difference from `value` among the others that are numbers."""
+    return max((abs(other - value) for other in others if other == other), default=0.0)
+
+
+def resolution(values: tuple[float, ...]) -> float:
+    """A few last digits of the largest value, in float32 if that is what the values look like."""
+    single = all(math.frexp(v)[0] * 2**24 % 1 == 0 for v in values) and any(
+        math.frexp(v)[0] * 2**16 % 1 != 0 for v in values
+    )
+    return max(map(abs, values)) * (2.0**-23 if single else 4 * EPSILON)
+
+
+def moved(domain: Domain, points: Points, move: Callable[[Array], Array]) -> Points | None:
+    """The points with their numbers moved, or None if the domain does not allow it."""
+    result = []
+    for point in points:
+        numbers = domain._numbers(point)
+        other = None if numbers is None else domain._rebuild(move(numbers), point)
+        if other is None:
+            return None
+        result.append(other)
+    return tuple(result)
+
+
+def jittered(domain: Domain, points: Points) -> Iterator[Points]:
+    """Copies that differ in their last digits. Equal values move together, so ties survive."""
+    rng = np.random.default_rng(0)
+    for multiplier in rng.integers(2**63, size=JITTERS, dtype=np.uint64) | np.uint64(1):
+
+        def jitter(numbers: Array, multiplier: np.uint64 = multiplier) -> Array:
+            hashed = (np.abs(numbers).view(np.uint64) * multiplier) >> np.uint64(40)
+            ulps = (hashed % np.uint64(2 * JITTER_ULPS + 1)).astype(float) - JITTER_ULPS
+            return np.asarray(numbers * (1 + ulps * EPSILON))
+
+        if other := moved(domain, points, jitter):
+            yield other
+
+
+def shaken(domain: Domain, points: Points) -> Iterator[Points]:
+    """Slightly rescaled copies. Lines stay lines, but every rounding error is drawn afresh."""
+    shape, rng = domain._shape(), np.random.default_rng(0)
+    # Where points are normalised, only unequal factors change anything.
+    size = shape is not None and shape.surface in ("sphere", "simplex") and len(points[0])
+    for _ in range(JITTERS):
+        factor = 1 - SHAKE * rng.random(size or None)
+        if other := moved(domain, points, lambda v, f=factor: v * f):  # type: ignore[misc]
+            yield other
+
+
+def is_plain(domain: Domain, points: Points) -> bool:
+    """Whether all numbers are small multiples of 1/8, on which most arithmetic is exact."""
+    parts = [domain._numbers(point) for point in points]
+    return not any(((v * 8 % 1 > 0) | (np.abs(v) > 1024)).any() for v in parts if v is not None)
+
+
+def is_deliberate(step: float) -> bool:
+    """Whether a step is short in decimal, as those of `round` are and those of floats are not."""
+    return step >= 1e-9 and math.isclose(step, float(f"{step:.2g}"), rel_tol=1e-7)
+
+
+def step_size(subject: Subject, domain: Domain, x: Point, y: Point, params: Params) -> float:
+    """The size of the stairs that d(x, ·) climbs near y: next to nothing where it is smooth."""
+    a, b = domain._numbers(x), domain._numbers(y)
+    if a is None or b is None:
+        return 0.0
+    way = np.nan_to_num(b - a) if a.shape == b.shape else np.zeros(b.shape)
+    if not way.any():
+        way = np.random.default_rng(0).uniform(-1, 1, b.shape)
+    size = magnitude(domain, (x, y)) or domain._width()
+    farthest = max(size, domain._width())
+
+    def next_stair(start: Array, value: float, unit: Array) -> tuple[Array, float] | None:
+        length = size * 64 * EPSILON
+        while length < farthest:
+            point = domain._rebuild(start + length * unit, y)
+            other = math.nan if point is None else subject(x, point, params)
+            if other != value:
+                return None if math.isnan(other) else (start + length * unit, other)
+            length *= 8
+        return None
+
+    # The first change may be a single jump, as at the edge of a tolerance. The second is a stair.
+    value = subject(x, y, params)
+    for unit in way / np.abs(way).max(), -way / np.abs(way).max():
+        if (first := next_stair(b, value, unit)) and (second := next_stair(*first, unit)):
+            return abs(second[1] - first[1])
+    return 0.0
+
+
+def magnitude(domain: Domain, points: Points) -> float:
+    """The largest of the points' numbers, in absolute value."""
+    parts = [v for v in map(domain._numbers, points) if v is not None]
+    return max((float(np.fmax.reduce(np.abs(v), None, initial=0.0)) for v in parts), default=0.0)

@@ -1,0 +1,88 @@
+"""The test for a black box: does a violation stand clear of the function's own noise?"""
+
+from enum import StrEnum
+from functools import partial
+
+from axiomcheck._certify import noise
+from axiomcheck._certify.case import Case
+from axiomcheck._certify.noise import MARGIN
+from axiomcheck._certify.rounding import directed_modes, watching_range
+from axiomcheck._core.domain import Domain
+from axiomcheck._core.subject import Subject
+
+# Stairs are rounding only while they are small beside the distances.
+SMALL_SHARE = 0.02
+# Noise assumed, beside a typical distance, where it cannot be provoked: the root of a last digit.
+UNMEASURED_NOISE = 2e-8
+
+
+class Outcome(StrEnum):
+    BROKEN = "broken"
+    ROUNDING = "rounding"
+    UNDERFLOW = "underflow"
+    OVERFLOW = "overflow"
+    UNCLEAR = "unclear"  # above the noise, but not safely
+
+
+def out_of_range(subject: Subject, case: Case) -> Outcome | None:
+    """Whether underflow or overflow had a hand in the values."""
+    for i, j in case.axiom.pairs:
+        _, event = watching_range(partial(subject, case.points[i], case.points[j], case.params))
+        if event:
+            return Outcome(event)
+    return None
+
+
+def rounding_noise(subject: Subject, case: Case) -> float:
+    """How far the values move in all under directed rounding."""
+    return sum(
+        noise.deviation(
+            value, noise.rerounded(subject, case.points[i], case.points[j], case.params)
+        )
+        for (i, j), value in zip(case.axiom.pairs, case.values, strict=True)
+    )
+
+
+def jitter_noise(subject: Subject, domain: Domain, case: Case) -> float | None:
+    """How far they move with the points' last digits; None if the points cannot be moved."""
+    runs = [case.at(subject, points).values for points in noise.jittered(domain, case.points)]
+    if not runs:
+        return None
+    return sum(noise.deviation(v, [run[k] for run in runs]) for k, v in enumerate(case.values))
+
+
+def observe(subject: Subject, domain: Domain, case: Case, typical: float) -> Outcome:
+    """Judge an inequality or an equation. `typical` is an ordinary distance of this function."""
+    gap, rounding = case.excess, rounding_noise(subject, case)
+    least = rounding + noise.resolution(case.values)
+    if not directed_modes():
+        least += UNMEASURED_NOISE * max(typical, case.largest)
+    if event := out_of_range(subject, case):
+        return event
+    if gap <= MARGIN * least:
+        return Outcome.ROUNDING if gap <= 2 * least else Outcome.UNCLEAR
+    # A gross failure in exact arithmetic may hang on exact values, which any jitter would lose.
+    gross = gap >= SMALL_SHARE * max(typical, case.largest)
+    if gross and rounding == 0 and noise.is_plain(domain, case.points):
+        return Outcome.BROKEN
+
+    jitter = jitter_noise(subject, domain, case)
+    if jitter is None:
+        # Some library functions ignore the rounding mode, and nothing else can expose them here.
+        cancelled = min(map(abs, case.values)) < MARGIN**2 * UNMEASURED_NOISE * typical
+        inexact = cancelled and not noise.is_plain(domain, case.points)
+        jitter = typical * (UNMEASURED_NOISE if inexact else noise.EPSILON)
+    if gap <= MARGIN * jitter:
+        return Outcome.ROUNDING if gap <= 2 * jitter else Outcome.UNCLEAR
+    for points in noise.shaken(domain, case.points):
+        if not gap / 2 <= case.at(subject, points).excess <= gap * 2:
+            return Outcome.UNCLEAR
+    if gross:
+        return Outcome.BROKEN
+
+    stair = max(
+        noise.step_size(subject, domain, case.points[i], case.points[j], case.params)
+        for i, j in case.axiom.pairs
+    )
+    meant = noise.is_deliberate(stair) and case.margin >= SMALL_SHARE
+    return Outcome.BROKEN if meant or gap > MARGIN * stair else Outcome.UNCLEAR

@@ -1,0 +1,72 @@
+"""The processor's rounding modes and range flags, where the platform lets us reach them."""
+
+import ctypes
+import sys
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+# The C constants for downward, upward and toward zero, on x86, Arm, Windows and the rest.
+_MODES = ((0x400, 0x800, 0xC00), (0x800000, 0x400000, 0xC00000), (0x100, 0x200, 0x300), (3, 2, 1))
+_EVERY_FLAG = 0x3D if sys.platform != "win32" else 0x1F
+
+
+@cache
+def _library() -> ctypes.CDLL | None:
+    try:
+        library = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
+    except OSError:
+        return None
+    return library if hasattr(library, "fesetround") else None
+
+
+def under(mode: int, compute: Callable[[], float]) -> float:
+    """Compute with one of `directed_modes`, then restore the usual mode."""
+    library = _library()
+    assert library is not None
+    usual = library.fegetround()
+    library.fesetround(mode)
+    try:
+        return compute()
+    finally:
+        library.fesetround(usual)
+
+
+@cache
+def directed_modes() -> tuple[int, ...]:
+    """The three modes other than to-nearest, verified by their effect; or none."""
+    one, tiny = float("1"), float("1e-30")
+    for down, up, zero in _MODES if _library() else ():
+        if under(up, lambda: one + tiny) > one > under(down, lambda: one - tiny):
+            return down, up, zero
+    return ()
+
+
+@cache
+def _flags() -> dict[str, int]:
+    """The bit of each flag, learnt by raising it."""
+    library = _library()
+    if library is None:
+        return {}
+
+    def raised(value: float) -> int:
+        library.feclearexcept(_EVERY_FLAG)
+        value *= value
+        return int(library.fetestexcept(_EVERY_FLAG))
+
+    inexact = raised(0.1)
+    return {"overflow": raised(1e200) & ~inexact, "underflow": raised(1e-200) & ~inexact}
+
+
+def watching_range(compute: Callable[[], float]) -> tuple[float, str]:
+    """The result, and "overflow" or "underflow" if a number left the range of floats on the way."""
+    library, flags = _library(), _flags()
+    seen: list[str] = []
+    # NumPy clears the processor's flags before each operation, so it is asked separately.
+    with np.errstate(over="call", under="call", call=lambda kind, _: seen.append(kind)):
+        if library:
+            library.feclearexcept(_EVERY_FLAG)
+        value = compute()
+        seen += [name for name, bit in flags.items() if library and library.fetestexcept(bit)]
+    return value, min(seen, default="")

@@ -1,0 +1,131 @@
+"""The test for a black box's zero: are two points really not told apart?
+
+Floats lose differences in many ways: tanh(20) equals tanh(30), and a dot product cancels for
+near points. What gives such a zero away is how it ends: it fades in through the last digit.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from axiomcheck._certify import noise
+from axiomcheck._certify.case import Case
+from axiomcheck._certify.noise import MARGIN
+from axiomcheck._certify.observed import Outcome, jitter_noise, out_of_range, rounding_noise
+from axiomcheck._core.domain import Array, Domain, Points
+from axiomcheck._core.subject import Subject
+
+# The most that a counterexample's "zero" may be, for a reader to accept it as one.
+ZERO = 1e-7
+# Points must differ by this share of their size: ten steps of a float32.
+DISTINCT = 1e-6
+# Below this share of the domain's width, a zero needs positive evidence.
+FAR = 0.01
+# A noisy zero counts when an equal step in another direction gives this many times more.
+CONTRAST = 1e5
+# How far a ray is followed, in doublings, and a short way along it.
+LADDER = (1, 2, 4, 7, 11, 16, 22, 30, 40, 50)
+NUDGE = 2e-3
+
+Ray = Callable[[float], Points | None]
+
+
+@dataclass(frozen=True)
+class Edge:
+    """Where a zero ends along a ray."""
+
+    case: Case  # one nudge past it
+    values: tuple[float, float, float]  # at it, and one and two nudges on
+    beyond: list[float]  # farther on
+
+    def fades_in(self, typical: float) -> bool:
+        first, top = self.values[0], max(self.beyond, default=0.0)
+        flat = self.values[1] <= 4 * first and not noise.is_deliberate(first)
+        gradual = any(MARGIN * first < value < top / 2 for value in self.beyond)
+        return flat and gradual and top >= 1e-3 * max(typical, 1e6 * first)
+
+    def is_sharp(self, subject: Subject) -> bool:
+        first, second, third = self.values
+        rounded = first == third and noise.is_deliberate(first) and math.frexp(first)[0] != 0.5
+        if not (first < second < third or rounded) or out_of_range(subject, self.case):
+            return False
+        return rounding_noise(subject, self.case) < 1e-4 * second
+
+
+def observe_zero(subject: Subject, domain: Domain, case: Case, typical: float) -> Outcome:
+    gap, size = domain._gap(*case.points), noise.magnitude(domain, case.points)
+    if event := out_of_range(subject, case):
+        return event
+    if gap < DISTINCT * size:
+        return Outcome.ROUNDING
+    far = gap >= FAR * max(size, domain._width()) or (
+        gap >= 1 and noise.is_plain(domain, case.points)
+    )
+    blur = rounding_noise(subject, case)
+    if blur or case.largest or not noise.is_plain(domain, case.points):
+        blur += jitter_noise(subject, domain, case) or 0.0
+    if case.largest > min(ZERO, MARGIN * (blur or noise.EPSILON * typical * math.isinf(gap))):
+        return Outcome.UNCLEAR
+    blur = max(blur, case.largest)
+    if blur and not (far and _elsewhere(subject, domain, case, typical) >= CONTRAST * blur):
+        return Outcome.ROUNDING
+
+    edges = (_edge(subject, case, ray, MARGIN * blur) for ray in _rays(domain, case.points))
+    if far:
+        faded = any(edge and edge.fades_in(typical) for edge in edges)
+        return Outcome.ROUNDING if faded else Outcome.BROKEN
+    edge = next(edges, None) if gap == Domain._gap(domain, *case.points) else None
+    return Outcome.BROKEN if edge and edge.is_sharp(subject) else Outcome.ROUNDING
+
+
+def _elsewhere(subject: Subject, domain: Domain, case: Case, typical: float) -> float:
+    """The distance that a step as long as from x to y gives in other directions."""
+    x, gap, rng = case.points[0], domain._gap(*case.points), np.random.default_rng(0)
+    if math.isinf(gap):
+        return typical
+    steps = (
+        noise.moved(domain, (x,), lambda v: v + gap * rng.uniform(-1, 1, v.shape)) for _ in range(4)
+    )
+    values = [abs(subject(x, step[0], case.params)) for step in steps if step]
+    return max((value for value in values if value == value), default=typical)
+
+
+def _rays(domain: Domain, points: Points) -> Iterator[Ray]:
+    """Ways to leave the pair: pulling it apart, and shrinking or growing where it differs."""
+    a, b = map(domain._numbers, points)
+    if a is None or b is None or a.shape != b.shape:
+        return
+
+    def pair(u: Array, v: Array) -> Points | None:
+        x, y = domain._rebuild(u, points[0]), domain._rebuild(v, points[1])
+        return None if x is None or y is None else (x, y)
+
+    yield lambda s: pair(a - (2**s - 1) * (b - a) / 4, b + (2**s - 1) * (b - a))
+    yield lambda s: pair(a * 2.0 ** (-s * (a != b)), b * 2.0 ** (-s * (a != b)))
+    yield lambda s: pair(a * 2.0 ** (s * (a != b)), b * 2.0 ** (s * (a != b)))
+
+
+def _edge(subject: Subject, case: Case, ray: Ray, floor: float) -> Edge | None:
+    def value(s: float) -> float:
+        points = ray(s)
+        return case.at(subject, points).largest if points else math.nan
+
+    inside = 0.0
+    for outside in map(float, LADDER):
+        if value(outside) > floor:
+            break
+        inside = outside
+    else:
+        return None
+    for _ in range(22):
+        middle = (inside + outside) / 2
+        inside, outside = (inside, middle) if value(middle) > floor else (middle, outside)
+    past = ray(outside + NUDGE)
+    if past is None:
+        return None
+    beyond = [value(outside + s) for s in (0.1, 0.3, 0.6, 1, 2, 3, 5, 8, 12, 18, 26, 38, 50)]
+    nudged = case.at(subject, past)
+    values = value(outside), nudged.largest, value(outside + 2 * NUDGE)
+    return Edge(nudged, values, [v for v in beyond if v == v])

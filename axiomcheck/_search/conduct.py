@@ -1,0 +1,151 @@
+"""How the function behaves apart from the axioms: gaps, side effects, and changes of mind."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from axiomcheck._certify import noise
+from axiomcheck._certify.rounding import watching_range
+from axiomcheck._core.domain import Domain, Point, Points
+from axiomcheck._core.findings import Undefined
+from axiomcheck._core.params import Params, describe_params
+from axiomcheck._core.points import show
+from axiomcheck._core.subject import Failure, Subject
+from axiomcheck._search.simplicity import cost
+from axiomcheck._search.simplify import simplify
+from axiomcheck._search.table import Table
+
+MOST_UNDEFINED = 4
+# Looks taken at one kind of failure that keeps turning out to be overflow.
+MOST_LOOKS = 60
+# Between 1/ORDINARY and this, a failure from rounding is one that users will meet.
+ORDINARY = 1e6
+# Repeated answers that differ by more than this share are more than a reordered sum.
+ERRATIC = 1e-5
+# Longer calls are left out of notes.
+QUOTED_LENGTH = 160
+
+
+def quote(points: Sequence[Point], params: Params) -> str:
+    """A call as a reader would type it: `d([1], [2], p = 3)`."""
+    texts = [show(point) for point in points]
+    texts = [t if len(t) <= QUOTED_LENGTH else t[: QUOTED_LENGTH // 2] + " …" for t in texts]
+    settings = describe_params({k: v for k, v in params.items() if isinstance(v, int | float)})
+    return f"d({', '.join([*texts, settings] if settings else texts)})"
+
+
+class Conduct:
+    def __init__(self, subject: Subject, domain: Domain, tests: int) -> None:
+        self.subject, self.domain, self.tests = subject, domain, tests
+        self.undefined: dict[str, Undefined] = {}
+        self.erratic = ""  # why no answer can be trusted
+        self._notes: dict[str, str] = {}
+        self._pending: dict[str, list[tuple[Points, Params]]] = {}
+        self._looks: Counter[str] = Counter()
+        self._rows = self._peaked = 0
+        self._peak = ""
+
+    def call(self, x: Point, y: Point, params: Params) -> float:
+        value = self.subject(x, y, params)
+        if value != value and (failure := self.subject.failure):
+            self._pending.setdefault(failure.kind, []).append(((x, y), params))
+        return value
+
+    def review(self, table: Table, known: Sequence[Point]) -> None:
+        """Look at what went wrong in this table, and repeat some of its calls."""
+        pending, self._pending = self._pending, {}
+        for kind, calls in pending.items():
+            room = len(self.undefined) < MOST_UNDEFINED and self._looks[kind] < MOST_LOOKS
+            if kind not in self.undefined and room:
+                self._looks[kind] += 1
+                self._explain(kind, *min(calls[:9], key=lambda call: cost(call[0])), known)
+        size = len(table.points)
+        for i in range(min(size, 1 if self._rows else 4)):
+            self._repeat(table, i, size - 1)
+        if size > 1 and self._rows < 200:
+            self._count_peaks(table)
+
+    def notes(self) -> list[str]:
+        notes = list(self._notes.values())
+        if self._peaked > 0.9 * self._rows > 0:
+            notes.insert(
+                0,
+                f"This looks like a similarity, not a distance: it is largest at x = y ({self._peak})."
+                " Check a decreasing function of it instead, such as 1 - d or arccos(d).",
+            )
+        if self.subject.changed:
+            notes.append(
+                f"The function changes its arguments, as in {quote(self.subject.changed, {})}."
+                " It was given copies here, but elsewhere it will corrupt the caller's data."
+            )
+        return notes
+
+    def _attempt(self, points: Points, params: Params) -> tuple[Failure | None, str]:
+        """The failure on these points, if any, and whether floats ran out of range."""
+        value, event = watching_range(partial(self.subject, *points, params))
+        failure = self.subject.failure if math.isnan(value) else None
+        if failure and failure.kind == "OverflowError":
+            return failure, "overflow"
+        numeric = failure and (failure.cause == "nonfinite" or failure.kind in _ARITHMETIC)
+        # Underflow is common and mostly harmless, so it explains only what rounding up cures.
+        if numeric and event == "underflow" and not self._curable(points, params):
+            size = noise.magnitude(self.domain, points)
+            event = "" if 1 / ORDINARY < size < ORDINARY else event
+        return failure, event if numeric else ""
+
+    def _curable(self, points: Points, params: Params) -> bool:
+        return any(v == v for v in noise.rerounded(self.subject, points[0], points[1], params))
+
+    def _explain(self, kind: str, points: Points, params: Params, known: Sequence[Point]) -> None:
+        failure, event = self._attempt(points, params)
+        if failure is None or event in self._notes:
+            return
+
+        def holds(other: Points) -> bool:
+            if not math.isnan(self.subject(other[0], other[1], params)):
+                return False
+            again, cause = self._attempt(other, params)
+            return again is not None and again.kind == kind and cause == event
+
+        points = simplify(self.domain, points, holds, self.tests // (4 if event else 1), known)
+        failure = self._attempt(points, params)[0] or failure
+        size = noise.magnitude(self.domain, points)
+        if not event and size and not 1 / ORDINARY < size < ORDINARY:
+            event = "rounding at extreme sizes" if self._curable(points, params) else ""
+        if event:
+            said = f"{quote(points, params)} {failure.outcome}"
+            self._notes[event] = f"{event.capitalize()}: {said}. Such points were left out."
+        else:
+            self.undefined[kind] = Undefined((points[0], points[1]), params, failure.outcome)
+
+    def _repeat(self, table: Table, i: int, j: int) -> None:
+        points, first = (table.points[i], table.points[j]), float(table.distances[i, j])
+        second = self.subject(*points, table.params)
+        if first == second or self.subject.expired or (first != first and second != second):
+            return
+        said = f"{quote(points, table.params)} gave {first!r}, then {second!r}"
+        self._notes["erratic"] = f"The function gives different answers for the same input: {said}."
+        scale = np.fmax.reduce(np.abs(table.distances), axis=None)
+        if not abs(first - second) <= ERRATIC * scale:
+            self.erratic = "the function gives different answers for the same input"
+            self._notes["erratic"] += " Fix its random seed or its state, and check again."
+
+    def _count_peaks(self, table: Table) -> None:
+        distances = table.distances
+        own, low = distances.diagonal(), np.fmin.reduce(distances, axis=1)
+        high = np.fmax.reduce(distances, axis=1)
+        varied = (high - low > 1e-6 * np.abs(high)) & (own == own)
+        peaked = varied & (high - own <= 1e-6 * (high - low)) & (own > 0)
+        self._rows += int(varied.sum())
+        self._peaked += int(peaked.sum())
+        if peaked.any() and not self._peak:
+            i = int(peaked.argmax())
+            x, y = table.points[i], table.points[int(np.nanargmin(distances[i]))]
+            self._peak = f"{quote((x, x), {})} = {own[i]:.3g}, {quote((x, y), {})} = {low[i]:.3g}"
+
+
+# What plain Python raises where NumPy would return NaN or infinity.
+_ARITHMETIC = ("ZeroDivisionError", "ValueError", "FloatingPointError")

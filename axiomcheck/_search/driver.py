@@ -1,0 +1,251 @@
+"""The search: spend a budget of calls on pools, and report what the judge confirms."""
+
+import itertools
+import math
+import statistics
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from axiomcheck._certify.judge import Judge, Ruling
+from axiomcheck._core.axioms import AXIOMS, SYMMETRY, TRIANGLE
+from axiomcheck._core.distance import Effort, Progress
+from axiomcheck._core.domain import Domain, Point, Pool
+from axiomcheck._core.findings import Finding, Undefined, Verdict
+from axiomcheck._core.params import Params, Range
+from axiomcheck._core.subject import Subject
+from axiomcheck._search import probes, sources, wording
+from axiomcheck._search.conduct import Conduct
+from axiomcheck._search.hints import hinted_pools
+from axiomcheck._search.inquiry import Inquiry, Triangles, ratio
+from axiomcheck._search.sources import Source
+from axiomcheck._search.table import Claims, Table
+from axiomcheck._search.witnesses import Polisher
+from axiomcheck.domains._vectors import Vectors
+
+if TYPE_CHECKING:
+    from axiomcheck._symbolic import Formula
+
+# Of the budget, what is spent once every axiom is proved or refuted: a cross-check of the
+# proofs, and a look for worse triangles.
+SETTLED_SHARE = 0.3
+# Of the budget, the most that simplifying one counterexample may take.
+SIMPLIFYING_SHARE = 0.12
+# The simplest pools run before any other source, and under several values of a range.
+OPENING_POOLS = 3
+OPENING_SETTINGS = 3
+# An axiom tested on fewer cases than this has not been searched.
+FEWEST_CASES = 5
+POLISHING = "confirming and simplifying"
+
+
+@dataclass(frozen=True)
+class Searched:
+    findings: Mapping[str, Finding]
+    calls: int
+    searched: Mapping[str, int]  # calls, by kind of pool or probe
+    undefined: tuple[Undefined, ...]
+    notes: tuple[str, ...]
+
+
+def search(
+    subject: Subject,
+    domain: Domain,
+    params: Params,
+    formula: "Formula | None" = None,
+    proved: Collection[str] = (),
+    effort: Effort | None = None,
+    progress: Progress | None = None,
+) -> Searched:
+    """Test every axiom. Those in `proved` can be refuted only by the formula, exactly."""
+    run = _Search(Judge(subject, domain, formula, proved), params, effort or subject.effort)
+    with subject.quiet():
+        run.explore(progress or (lambda stage, share: None))
+        return run.conclude()
+
+
+class _Search:
+    def __init__(self, judge: Judge, params: Params, effort: Effort) -> None:
+        self.judge, self.params, self.effort = judge, params, effort
+        self.subject, self.domain = judge.subject, judge.domain
+        self.rng = np.random.default_rng(effort.seed % 2**64)
+        self.settings = sources.settings(params, self.rng)
+        self.setting = next(self.settings)
+        self.ranged = any(isinstance(value, Range) for value in params.values())
+        self.first_call = self.subject.calls
+        self.searched: Counter[str] = Counter()
+
+        allowance = max(int(effort.calls * SIMPLIFYING_SHARE), 24)
+        self.known: list[Point] = []  # simple points, for a domain that can make no others
+        self.polisher = Polisher(judge, params, allowance, self.known)
+        self.conduct = Conduct(self.subject, self.domain, allowance // 4)
+        self.inquiries = {key: Inquiry(axiom, judge) for key, axiom in AXIOMS.items()}
+        self.triangles = Triangles()
+        self.homes: dict[str, Claims] = {}  # where each refuted axiom first failed
+        self.peaks: list[float] = []
+        self.whole: Table | None = None  # of a finite domain
+        self.cut_short = False
+
+    @property
+    def spent(self) -> int:
+        return self.subject.calls - self.first_call
+
+    def left(self) -> int:
+        settled = all(k in self.homes or k in self.judge.proved for k in AXIOMS)
+        if settled and self.effort.calls * SETTLED_SHARE > 100:
+            return int(self.effort.calls * SETTLED_SHARE) + self.searched[POLISHING] - self.spent
+        return self.effort.calls - self.spent
+
+    def explore(self, progress: Progress) -> None:
+        members = None if self.ranged else self.domain._members(math.isqrt(self.effort.calls))
+        if members:
+            self.whole = self._test(("every point", members), progress, exhaustive=True)
+            self.cut_short = self.subject.expired
+            return
+        idle, queue = 0, self._sources()
+        while queue and idle < 100 and self.left() >= 9 and not self.conduct.erratic:
+            source = min(queue, key=lambda source: source.spent / source.share)
+            before = self.spent
+            if (pool := next(source.pools, None)) is None:
+                queue.remove(source)
+                pool = (probes.WEAKEST, [])
+            self.searched[pool[0]] += self.spent - before
+            self._test((pool[0], pool[1][: math.isqrt(max(self.left() - 1, 0))]), progress)
+            source.spent += max(self.spent - before, 16)
+            idle = 0 if self.spent > before else idle + 1
+            self.setting = next(self.settings)
+            if self.subject.expired:
+                self.cut_short = True
+                return
+
+    def _sources(self) -> list[Source]:
+        domain, rng, seed, calls = self.domain, self.rng, self.effort.seed, self.effort.calls
+        pools = domain._pools(rng)
+        opening = list(itertools.islice(pools, OPENING_POOLS))
+        if not opening:
+            pools = sources.strategy_pools(domain, seed, calls, rng)
+            opening = list(itertools.islice(pools, 1))
+            self.known += opening[0][1] if opening else []
+        queue = [
+            Source((p for p in opening for _ in range(OPENING_SETTINGS**self.ranged)), math.inf),
+            Source(pools, 1),
+            Source(self._near_misses(), 0.2, 40),
+        ]
+        if not self.known:
+            queue.append(Source(sources.drawn_pools(domain, seed, calls, rng), 0.3, 30))
+        if isinstance(domain, Vectors):
+            bench = probes.Bench(
+                domain, lambda x, y: self.conduct.call(x, y, self.setting), self.left, rng
+            )
+            queue.append(Source(probes.coordinates(bench), 0.3, 30))
+            if self.judge.formula is not None:
+                queue.append(Source(hinted_pools(bench, self.judge.formula, self.setting), 0.5))
+            if not domain._limits.integer:
+                queue.append(Source(probes.profiles(bench), 0.35, 20))
+            curved = domain._limits.surface in ("sphere", "simplex", "latlon")
+            if not (domain._limits.integer or curved or len(self.judge.proved) == len(AXIOMS)):
+                queue.append(Source(probes.quadratic_form(bench), 1, 300))
+                queue.append(Source(probes.flat_direction(bench), 1, 600))
+        return queue
+
+    def _near_misses(self) -> Iterator[Pool]:
+        """Vary the triangles that came closest to failing, or that failed worst."""
+        triangles = self.triangles
+        while True:
+            leads = triangles.failing if TRIANGLE.key in self.homes else triangles.promising
+            if not leads:
+                yield "near misses", []
+                continue
+            lead = max(leads[-12:], key=lambda c: c.excess / max(min(c.values[1:]), 1e-300))
+            if leads is triangles.promising:
+                leads[:] = [case for case in leads if case is not lead]
+            self.setting = dict(lead.params)
+            derived = self.domain._derive(self.rng, lead.points)
+            picks = self.rng.permutation(len(derived))[:4]
+            yield "near misses", [*lead.points, *(derived[i] for i in picks)] if derived else []
+
+    def _test(self, pool: Pool, progress: Progress, exhaustive: bool = False) -> Table | None:
+        kind, points = pool
+        if not points:
+            return None
+        before, setting, call = self.spent, self.setting, self.conduct.call
+        mirrored = SYMMETRY.key in self.judge.proved and not exhaustive and len(self.peaks) % 4 > 0
+        rows: list[list[float]] = []
+        for i, x in enumerate(points):
+            known = [row[i] for row in rows] if mirrored else []
+            rows.append(known + [call(x, y, setting) for y in points[len(known) :]])
+            progress("searching", min(self.spent / self.effort.calls, 1.0))
+        table = Table(points, setting, np.array(rows), kind == probes.WEAKEST)
+        self.searched[kind] += self.spent - before
+
+        before = self.spent
+        self.conduct.review(table, self.known)
+        if (peak := np.fmax.reduce(np.abs(table.distances), axis=None)) > 0:
+            self.peaks.append(float(peak))
+            self.judge.typical = statistics.median_low(self.peaks[:25])
+        for key, inquiry in self.inquiries.items():
+            if self.conduct.erratic or (mirrored and inquiry.axiom is SYMMETRY):
+                continue
+            if key in self.homes and inquiry.axiom is not TRIANGLE:
+                continue
+            claims = inquiry.examine(table, exhaustive)
+            if inquiry.axiom is TRIANGLE:
+                self.triangles.note(claims, self.judge.typical)
+            if inquiry.refutation and key not in self.homes:
+                self.homes[key] = claims
+                inquiry.refutation = self.polisher.simplest(inquiry.refutation, claims)
+        self.searched[POLISHING] += self.spent - before
+        return table
+
+    def conclude(self) -> Searched:
+        before = self.spent
+        findings = {key: self._finding(inquiry) for key, inquiry in self.inquiries.items()}
+        self.searched[POLISHING] += self.spent - before
+        notes = self.conduct.notes()
+        for inquiry in self.inquiries.values():
+            notes += [] if inquiry.refutation else wording.float_notes(inquiry)
+        undefined = tuple(self.conduct.undefined.values())
+        return Searched(findings, self.spent, dict(+self.searched), undefined, tuple(notes))
+
+    def _finding(self, inquiry: Inquiry) -> Finding:
+        axiom, tried, triangle = inquiry.axiom, inquiry.tried, inquiry.axiom is TRIANGLE
+        if inquiry.refutation and not self.conduct.erratic:
+            rulings: list[Ruling] = [inquiry.refutation]
+            if triangle:
+                home = self.homes[axiom.key]
+                rulings = self.polisher.several(rulings[0], home, self.triangles.failing)
+            witnesses = tuple(ruling.witness() for ruling in rulings)
+            worst = ratio(rulings[-1].case) if triangle else None
+            return Finding(axiom, Verdict.REFUTED, None, witnesses, tried, worst)
+
+        tightest = self.triangles.tightest
+        worst = min(ratio(tightest), 1.0) if triangle and tightest else None
+        closest = wording.closest(inquiry, worst)
+        if reason := self._obstacle(inquiry):
+            return Finding(axiom, Verdict.INCONCLUSIVE, None, (), tried, worst, closest, reason)
+        if self.whole and not inquiry.unexplained:
+            proof = wording.exhaustion(inquiry, self.whole)
+            return Finding(axiom, Verdict.PROVED, proof, (), tried, worst, closest)
+        return Finding(axiom, Verdict.UNREFUTED, None, (), tried, worst, closest)
+
+    def _obstacle(self, inquiry: Inquiry) -> str:
+        """Why finding nothing says nothing, if that is so."""
+        if self.conduct.erratic:
+            return self.conduct.erratic
+        if self.cut_short:
+            cause = f"timed out after {self.spent:,} of {self.effort.calls:,} calls"
+            fits = int(float(f"{0.7 * self.spent:.2g}"))
+            if fits < 50:
+                return f"{cause}; raise --timeout"
+            return f"{cause}; --calls {fits} would fit, or raise --timeout"
+        if inquiry.tried >= (1 if self.whole else FEWEST_CASES):
+            return ""
+        if first := next(iter(self.conduct.undefined.values()), None):
+            return f"too few usable points: on nearly all, the function {first.outcome}"
+        if self.whole and np.isfinite(self.whole.distances).all():
+            return ""  # a domain of one point has no pair to fail on
+        hint = "; raise --calls" if self.left() < 9 and self.effort.calls < 100 else ""
+        return f"too few usable points ({inquiry.tried} cases in {self.spent:,} calls){hint}"

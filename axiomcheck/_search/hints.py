@@ -1,0 +1,77 @@
+"""Places that a traced formula points at: its constants, fixed points and branch conditions."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from axiomcheck._core.domain import Array, Pool
+from axiomcheck._core.params import Params
+from axiomcheck._search.probes import Bench
+
+if TYPE_CHECKING:
+    from axiomcheck._symbolic import Formula
+
+# Steps that straddle a length: two short legs that together pass it, and just either side.
+STRADDLE = np.array([0, 0.4, 0.6, 0.8, 0.999, 1.001, 1.2, 2])
+MOST_CONSTANTS = 12
+LINES = 6
+
+
+def hinted_pools(bench: Bench, formula: "Formula", params: Params) -> Iterator[Pool]:
+    streams = [_anchors(bench, formula), _constants(bench, formula)]
+    streams.append(_branches(bench, formula, params))
+    return (pool for pools in itertools.zip_longest(*streams) for pool in pools if pool)
+
+
+def _constants(bench: Bench, formula: "Formula") -> Iterator[Pool]:
+    """A constant may be a length, a squared length, a rate, or the value of a coordinate."""
+    sizes = sorted({abs(c) for c in formula.constants if 1e-100 < abs(c) < 1e100} - {0.5, 1, 2})
+    sizes = sorted(sizes, key=lambda c: -abs(math.log(c)))[:MOST_CONSTANTS]
+    for length in dict.fromkeys([*sizes, *(1 / c for c in sizes), *map(math.sqrt, sizes)]):
+        frame = bench.frame(1, 2)
+        axis = (np.arange(frame.dim) == bench.rng.integers(frame.dim)) * frame.inward
+        start = np.clip(0, frame.low, frame.high)
+        if frame.shape.surface:
+            start = frame.anywhere(bench.rng)[0]
+        yield "formula's constants", bench.domain._fit(start + STRADDLE[:, None] * length * axis)
+    for value in (c for c in dict.fromkeys(formula.constants) if abs(c) in sizes):
+        frame = bench.frame(1, 2)
+        steps = np.array([0, 1, -1, 0.001, -0.001])[:, None] * frame.unit
+        yield "formula's constants", bench.domain._fit(value + steps)
+
+
+def _anchors(bench: Bench, formula: "Formula") -> Iterator[Pool]:
+    """Lines through a constant vector, with points near it and far from it."""
+    for _, anchor in itertools.product(range(2), list(formula.anchors)[:MOST_CONSTANTS]):
+        frame = bench.frame(len(anchor))
+        if frame.dim == len(anchor) and np.isfinite(anchor).all():
+            steps = np.array([0, 0.5, -0.5, 0.05, -0.05, 0.001])[:, None] * frame.step(bench.rng)
+            yield "formula's constants", bench.domain._fit(np.asarray(anchor) + steps)
+
+
+def _branches(bench: Bench, formula: "Formula", params: Params) -> Iterator[Pool]:
+    """Walk along lines, and bisect to where a branch condition changes."""
+    for _ in range(LINES):
+        frame = bench.frame(1, 2, 3)
+        x, way = frame.anywhere(bench.rng)[0], frame.step(bench.rng)[0]
+        if bench.rng.random() < 0.5 and not frame.shape.surface:
+            x = np.clip(0, frame.low, frame.high)
+
+        def sides(power: float, x: Array = x, way: Array = way) -> tuple[bool, ...]:
+            ends = bench.domain._fit(np.array([x, x + 10**power * way]))
+            gaps = formula.gaps(ends[0], ends[-1], params) if ends else []
+            return tuple(gap > 0 for gap in gaps)
+
+        powers = np.arange(-14.0, 2 if frame.bounded else 14, 1.5).tolist()
+        if not sides(0):
+            return
+        seen = [sides(power) for power in powers]
+        for k in [k for k in range(1, len(powers)) if seen[k] != seen[k - 1]][-2:]:
+            low, high = powers[k - 1], powers[k]
+            for _ in range(13):
+                middle = (low + high) / 2
+                low, high = (middle, high) if sides(middle) == seen[k - 1] else (low, middle)
+            yield "formula's branches", bench.domain._fit(x + STRADDLE[:, None] * 10**high * way)

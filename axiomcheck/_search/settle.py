@@ -1,0 +1,201 @@
+"""Before any search: can the function take this domain's points, and at which size?"""
+
+import inspect
+import math
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+import numpy as np
+
+from axiomcheck import domains
+from axiomcheck._core.domain import Array, Domain, Point
+from axiomcheck._core.errors import InputError
+from axiomcheck._core.params import Params
+from axiomcheck._core.subject import Failure, Subject
+from axiomcheck._search.conduct import quote
+from axiomcheck._search.sources import sample_pairs, settings
+from axiomcheck.domains._options import MAX_DIM
+from axiomcheck.domains._vectors import Vectors
+
+# Tried when a function refuses some size, with any that its error message mentions.
+SIZES = (*range(1, 17), 20, 24, 32, 50, 64, 100, 128, 256, 300, 384, 512, 768, 1024, 1536)
+LONG = 1031
+# What to suggest when vectors fail, each with two of its points.
+_OTHER_KINDS: tuple[tuple[str, Point, Point], ...] = (
+    ("scalar", 0.25, 0.5),
+    ("sets", frozenset({0, 1}), frozenset({1, 2})),
+    ("integers", np.array([0, 1, 2]), np.array([2, 0, 1])),
+    ("strings", "abc", "acb"),
+    ("clouds(dim=2)", np.array([[0.0, 1], [1, 2]]), np.array([[1.0, 1], [3, 2]])),
+    ("clouds(dim=3)", np.eye(3), np.ones((3, 3))),
+    ("simplex", np.array([0.25, 0.25, 0.5]), np.array([0.5, 0.25, 0.25])),
+    ("sphere", np.array([0.6, 0.8, 0]), np.array([0, 0.6, 0.8])),
+    ("binary", np.array([1.0, 0, 1]), np.array([1.0, 1, 0])),
+)
+
+
+def settle_domain(
+    subject: Subject, domain: Domain | None, params: Params
+) -> tuple[Domain, tuple[str, ...]]:
+    """The domain to check on, and notes on how it was chosen."""
+    trial = _Trial(subject, next(settings(params, np.random.default_rng(0))))
+    trial.check_signature()
+    with subject.quiet():
+        if domain is None:
+            return trial.infer()
+        trial.check(domain)
+    return domain, ()
+
+
+class _Trial:
+    def __init__(self, subject: Subject, params: Params) -> None:
+        self.subject, self.params = subject, params
+        self.name = getattr(subject.function, "__name__", "the function")
+        self.rng = np.random.default_rng(0)
+        self.refusals: dict[int, tuple[Failure, tuple[Point, Point]] | None] = {}
+
+    def check_signature(self) -> None:
+        try:
+            signature = inspect.signature(self.subject.function, follow_wrapped=False)
+        except (TypeError, ValueError):
+            return  # compiled functions often have none
+        try:
+            signature.bind(None, None, **self.params)
+        except TypeError as error:
+            call = ", ".join(["x", "y", *(f"{name}=..." for name in self.params)])
+            raise InputError(
+                f"{self.name} cannot be called as {self.name}({call}): {error}.\n"
+                "  A distance takes two points; give any other argument with --param NAME=VALUE."
+            ) from None
+
+    def infer(self) -> tuple[Domain, tuple[str, ...]]:
+        space = domains.real()
+        if all(self.takes(space, dim) for dim in (1, 2, 3, 7)):
+            sizes = [1, 2, 3, 7]
+        else:
+            sizes = self.sizes(space)
+        # A vector of one entry passes for a number, and broadcasts against any weights.
+        if sizes == [1] or not sizes:
+            refusal = self.refusals[2]
+            assert refusal is not None
+            if not sizes or refusal[0].cause == "array" or self.other_kind() == "scalar":
+                raise self.error(*refusal, "real vectors")
+        if dim := self.only_size(sizes):
+            why = f"works only on vectors of dimension {dim}"
+        elif dim := self.last_read(sizes):
+            why = f"reads only the first {dim} coordinates" if dim > 1 else "reads only x[0]"
+        else:
+            return space, ()
+        return domains.real(dim), (f"The function {why}, so the domain is real(dim={dim}).",)
+
+    def check(self, domain: Domain) -> None:
+        """Refuse a function that gives no number at all, or that needs a size not given."""
+        free = isinstance(domain, Vectors) and domain._limits.dim is None
+        if free and not all(self.takes(domain, dim) for dim in (1, 2, 3)):
+            sizes = self.sizes(domain)
+            size, (failure, points) = min((k, v) for k, v in self.refusals.items() if v)
+            if failure.cause == "array" or not sizes:
+                raise self.error(failure, points, domain.describe())
+            dim = self.only_size(sizes) or self.last_read(sizes, domain)
+            if dim and failure.cause == "raised" and isinstance(domain, Vectors):
+                spec = Vectors(domain._name, "", domain._limits, dim=dim, **domain._options)
+                raise InputError(
+                    f"{self.lead(failure)} raised {failure.kind} on every {size}-dimensional "
+                    f'vector.\n  If it needs a fixed size, pass --domain "{spec!r}".'
+                )
+        elif not free:
+            refusals = []
+            for pair in self.pairs(domain):
+                if (failure := self.refusal(*pair)) is None:
+                    return
+                refusals.append((failure, pair))
+            if refusals:
+                raise self.error(*refusals[0], domain.describe())
+
+    def pairs(self, domain: Domain) -> Iterator[tuple[Point, Point]]:
+        yield from sample_pairs(domain, 0, 4)
+        yield from sample_pairs(domain, 1, 120)
+
+    def refusal(self, x: Point, y: Point) -> Failure | None:
+        """How the function turned the pair down. NaN is an answer: the search lists it."""
+        failure = self.subject.failure if math.isnan(self.subject(x, y, self.params)) else None
+        return failure if failure and failure.cause != "nonfinite" else None
+
+    def vector(self, domain: Domain, numbers: Array) -> Point:
+        assert isinstance(domain, Vectors)
+        frame = domain._frame(len(numbers))
+        spare = frame.origin + frame.unit * frame.inward
+        return domain._fit(np.array([frame.origin + numbers * frame.unit * frame.inward, spare]))[0]
+
+    def takes(self, domain: Domain, dim: int) -> bool:
+        if dim not in self.refusals:
+            for scale in (0.1, 1, -1, 1 / dim / 10):
+                x, y = (self.vector(domain, v * scale) for v in self.rng.integers(1, 9, (2, dim)))
+                if (failure := self.refusal(x, y)) is None:
+                    self.refusals[dim] = None
+                    break
+                if scale == 1 or dim not in self.refusals:
+                    self.refusals[dim] = failure, (x, y)
+        return self.refusals[dim] is None
+
+    def sizes(self, domain: Domain) -> list[int]:
+        found = [dim for dim in SIZES if self.takes(domain, dim)]
+        said = " ".join(refusal[0].outcome for refusal in self.refusals.values() if refusal)
+        named = {int(text) for text in re.findall(r"\b[1-9]\d{0,4}\b", said)} - set(SIZES)
+        return sorted(found + [d for d in sorted(named) if d <= MAX_DIM and self.takes(domain, d)])
+
+    def only_size(self, sizes: list[int]) -> int | None:
+        return sizes[-1] if len(set(sizes) - {1}) <= 1 else None
+
+    def last_read(self, sizes: list[int], domain: Domain | None = None) -> int | None:
+        """How many leading coordinates the function reads, if it ignores all after them."""
+        space = domain or domains.real()
+
+        def ignores_from(start: int, length: int) -> bool:
+            for _ in range(3):
+                a, b, c = self.rng.uniform(0.1, 0.9, (3, length))
+                tail = np.arange(length) >= start
+                # Equal tails show a minimum, equal heads a maximum, and large ones the rest.
+                for x, y, other in (a, b, a), (a, a, c), (a, b, 100 * c), (a, a, -100 * c):
+                    changed = np.where(tail, other, y)
+                    points = [self.vector(space, v) for v in (x, y, changed)]
+                    for order in (1, -1):
+                        one, two = ([points[0], p][::order] for p in points[1:])
+                        before = self.subject(one[0], one[1], self.params)
+                        if before != self.subject(two[0], two[1], self.params):
+                            return False
+            return True
+
+        # Short vectors first, as a function may be slow on long ones.
+        length = max(24, 2 * sizes[0])
+        if not ignores_from(length // 2, length) or ignores_from(0, length):
+            return None
+        dim = bisect_left(range(length // 2), True, key=lambda k: ignores_from(k, length))
+        # One that reads by position from the end, or a share of the vector, has no one size.
+        return max(dim, sizes[0]) if ignores_from(dim, max(LONG, 2 * length)) else None
+
+    def other_kind(self) -> str | None:
+        answers = ((name, self.subject(x, y, self.params)) for name, x, y in _OTHER_KINDS)
+        return next((name for name, value in answers if not math.isnan(value)), None)
+
+    def lead(self, failure: Failure) -> str:
+        return f"{failure.place}: {self.name}" if failure.place else str(self.name)
+
+    def error(self, failure: Failure, points: tuple[Point, Point], tried: str) -> InputError:
+        kind = self.other_kind() if tried == "real vectors" else None
+        suggestion = f'If its points are of another kind, pass --domain "{kind}".'
+        if failure.cause == "array":
+            step = "A distance is one number: is a sum or a norm missing?"
+            step += f" {suggestion}" if kind else ""
+        elif failure.cause == "type":
+            step = "A distance must return a real number"
+            step += ": is a return missing?" if failure.kind == "None" else "."
+        elif failure.cause == "exited":
+            step = "A distance must return a number, not end the program."
+        else:
+            step = suggestion if kind else "Pass the --domain that its points come from."
+        return InputError(
+            f"{self.lead(failure)} gave no number on {tried}: "
+            f"{quote(points, self.params)} {failure.outcome.rstrip('.')}.\n  {step}"
+        )

@@ -1,0 +1,168 @@
+"""Making points as simple as they can be while something stays true of them."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from axiomcheck._core.domain import Array, Domain, Point, Points
+from axiomcheck._search.simplicity import cost
+from axiomcheck.domains._options import cuts
+
+# Single entries are tried one by one only among so many, and blocks of coordinates likewise.
+SINGLE_ENTRIES = 48
+BLOCKS = 48
+# Proposals looked at for each one that may be tested, as most are no simpler.
+PATIENCE = 8
+
+Numbers = list[Array]
+
+
+def simplify(
+    domain: Domain,
+    points: Points,
+    holds: Callable[[Points], bool],
+    tests: int,
+    known: Sequence[Point] = (),
+) -> Points:
+    """Greedy descent with at most `tests` calls of `holds`. `known` are points to swap in."""
+    best, patience, improved = sum(map(cost, points)), PATIENCE * tests, True
+    refused: set[int] = set()
+
+    def swaps(current: Points) -> Iterator[Points]:
+        for i, point in itertools.product(range(len(current)), known):
+            yield (*current[:i], point, *current[i + 1 :])
+
+    def parts(current: Points) -> Iterator[Points]:
+        nullable = any(point is None for point in current)
+        return (p for p in domain._smaller(current) if nullable or all(q is not None for q in p))
+
+    numeric = (_numeric(domain, move) for move in (_reframed, _blanked, _rounded, _entries))
+    moves = [parts, swaps, *numeric]
+    while improved:
+        improved = False
+        for move in moves:
+            proposals = move(points)
+            while (proposal := next(proposals, None)) is not None:
+                patience -= 1
+                if tests <= 0 or patience <= 0:
+                    return points
+                price = sum(map(cost, proposal))
+                if price >= best - 1e-9 or (key := _key(proposal)) in refused:
+                    continue
+                tests -= 1
+                if holds(proposal):
+                    points, best, improved = proposal, price, True
+                    proposals = move(points)
+                else:
+                    refused.add(key)
+    return points
+
+
+def _key(points: Points) -> int:
+    return hash(tuple(p.tobytes() if isinstance(p, np.ndarray) else repr(p) for p in points))
+
+
+def _numeric(
+    domain: Domain, move: Callable[[Numbers], Iterator[Numbers]]
+) -> Callable[[Points], Iterator[Points]]:
+    def proposals(points: Points) -> Iterator[Points]:
+        numbers = [v for v in map(domain._numbers, points) if v is not None]
+        if len(numbers) < len(points) or domain._rebuild(numbers[0], points[0]) is None:
+            return
+        for changed in move(numbers):
+            made = tuple(
+                point if new is old else domain._tidy(new, point)
+                for new, old, point in zip(changed, numbers, points, strict=True)
+            )
+            if all(point is not None for point in made):
+                yield made
+
+    return proposals
+
+
+def _aligned(numbers: Numbers) -> bool:
+    """Whether the points have coordinates in common, as vectors and the rows of clouds do."""
+    return len({v.shape[-1] for v in numbers}) == 1
+
+
+def _sizes(numbers: Numbers) -> Array:
+    """The distinct absolute values other than 0, in order."""
+    values = np.unique(np.abs(np.concatenate([v.ravel() for v in numbers])))
+    return np.asarray(values[values > 0])
+
+
+def _round(values: Array, digits: int) -> Array:
+    """To so many significant digits."""
+    rounded = [float(f"{v:.{digits}g}") for v in values.ravel().tolist()]
+    return np.array(rounded).reshape(values.shape)
+
+
+def _reframed(numbers: Numbers) -> Iterator[Numbers]:
+    """The same figure at the origin, and at a size that makes its numbers whole."""
+    firsts = [np.nan_to_num(v[0] if v.ndim > 1 or not _aligned(numbers) else v) for v in numbers]
+    for figure in [*([v - first for v in numbers] for first in firsts), numbers]:
+        sizes = _sizes(figure)
+        if len(sizes) == 0:
+            yield figure
+            continue
+        yield [np.sign(v) * (np.searchsorted(sizes, np.abs(v)) + 1) for v in figure]
+        for top in (1, 2, 3, 5, 10, 100):
+            yield [np.rint(v * (top / sizes[-1])) for v in figure]
+        visible = sizes[sizes > sizes[-1] * 1e-9][0]
+        for least in (1, 2, 3):
+            yield [np.round(v * (least / visible), 9) for v in figure]
+        yield [_round(v, 12) for v in figure]
+    yield [np.abs(v) for v in numbers]
+    for factor in (0.1, 10, 0.5):
+        yield [_round(v * factor, 12) for v in numbers]
+    if _aligned(numbers) and len(numbers) > 1 and numbers[0].shape == numbers[-1].shape:
+        # Along one axis, with the same lengths.
+        axis = np.arange(numbers[0].shape[-1]) == 0
+        ends = [v for v in numbers if v.shape == numbers[0].shape]
+        for start in ends if len(ends) == len(numbers) else ():
+            yield [np.zeros(v.shape) + axis * np.linalg.norm(v - start) for v in ends]
+
+
+def _blanked(numbers: Numbers) -> Iterator[Numbers]:
+    """Blocks of coordinates set to 0, or made the same in every point."""
+    if not _aligned(numbers):
+        return
+    rows = np.vstack(numbers)
+    for fill in np.zeros(rows.shape[1]), _round(rows[0], 1):
+        busy = np.flatnonzero((rows != fill).any(axis=0))
+        for cut in itertools.islice(cuts(len(busy)), BLOCKS):
+            mask = np.zeros(len(fill), bool)
+            mask[busy[cut]] = True
+            yield [np.where(mask, fill, v) for v in numbers]
+
+
+def _rounded(numbers: Numbers) -> Iterator[Numbers]:
+    """Everything on one grid or to a few digits, coarse before fine."""
+    sizes = _sizes(numbers)
+    top = math.floor(math.log10(sizes[-1])) if len(sizes) else 0
+    for digits in (1, 2, 3, 4, 6, 9, 12):
+        grid = 10.0 ** max(top + 1 - digits, -300)
+        yield [_round(np.rint(v / grid) * grid, 14) for v in numbers]
+        yield [_round(v, digits) for v in numbers]
+
+
+def _entries(numbers: Numbers) -> Iterator[Numbers]:
+    """One value replaced by a simpler one: wherever it stands, then in one place."""
+    places = [(k, i) for k, v in enumerate(numbers) for i in np.flatnonzero(v).tolist()]
+    places.sort(key=lambda place: -cost(float(numbers[place[0]].flat[place[1]])))
+    for k, i in places[:SINGLE_ENTRIES]:
+        value = float(numbers[k].flat[i])
+        near = [float(f"{value:.{digits}g}") for digits in (1, 2, 3)]
+        unit = 10.0 ** math.floor(math.log10(abs(value))) if value == value else 1.0
+        beside = [float(f"{near[0] + way * unit:.1g}") for way in (-1, 1)]
+        shared = sum(int((v == value).sum()) for v in numbers) > 1
+        for other in dict.fromkeys([0.0, 1.0, 2.0, -1.0, 10.0, *beside, *near]):
+            if cost(other) >= cost(value):
+                continue
+            if shared:
+                yield [np.where(v == value, other, v) for v in numbers]
+            changed = numbers[k].copy()
+            changed.flat[i] = other
+            yield [*numbers[:k], changed, *numbers[k + 1 :]]

@@ -1,0 +1,52 @@
+"""All distances within one pool. With m² calls, every axiom is tested on m³ triples."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from axiomcheck._certify.case import Case, excess
+from axiomcheck._core.axioms import Axiom
+from axiomcheck._core.domain import Array, Point
+from axiomcheck._core.params import Params
+
+
+@dataclass(frozen=True)
+class Table:
+    points: list[Point]
+    params: Params
+    distances: Array  # NaN where the function is undefined
+    approximate: bool = False
+
+
+class Claims:
+    """One axiom on every tuple of a table's points on which the function is defined."""
+
+    def __init__(self, axiom: Axiom, table: Table, repeats: bool = False) -> None:
+        self.axiom, self.table = axiom, table
+        self.tuples, cells = _tuples(axiom, len(table.points), repeats)
+        self.values = table.distances.take(cells)
+        self.largest = np.abs(self.values).max(axis=0)
+        defined = self.largest == self.largest
+        if not defined.all():
+            self.tuples, self.values = self.tuples[:, defined], self.values[:, defined]
+            self.largest = self.largest[defined]
+        self.excess: Array = excess(axiom, list(self.values))
+
+    def __len__(self) -> int:
+        return len(self.largest)
+
+    def case(self, index: int | np.integer) -> Case:
+        table = self.table
+        points = tuple(table.points[i] for i in self.tuples[:, index].tolist())
+        values = tuple(self.values[:, index].tolist())
+        return Case(self.axiom, points, table.params, values, table.approximate)
+
+
+@cache
+def _tuples(axiom: Axiom, size: int, repeats: bool) -> tuple[Array, Array]:
+    """The tuples of positions, as columns, and the cell of each distance that they need."""
+    tuples = np.indices((size,) * len(axiom.points)).reshape(len(axiom.points), -1)
+    if not repeats:
+        tuples = tuples[:, (tuples[1:] != tuples[:-1]).all(axis=0)]
+    return tuples, np.array([tuples[i] * size + tuples[j] for i, j in axiom.pairs])
