@@ -18,9 +18,14 @@ class Shape:
     integer: bool = False  # whole numbers; binary vectors are those between 0 and 1
     surface: Literal["sphere", "ball", "simplex", "latlon"] | None = None
 
+    @property
+    def is_binary(self) -> bool:
+        low, high = self.bounds()
+        return self.kind == "set" or (self.integer and low >= 0 and high <= 1)
+
     def bounds(self, index: int | None = None) -> tuple[float, float]:
         """The bounds of one coordinate, or those that all coordinates meet."""
-        low, high = self.low, self.high
+        low, high = (0, 1) if self.kind == "set" else (self.low, self.high)
         if isinstance(low, tuple):
             low = min(low) if index is None else low[index]
         if isinstance(high, tuple):

@@ -13,8 +13,15 @@ import numpy as np
 from axiomcheck._symbolic.expr import PI, Expr, lift, node, sqrt
 
 ULPS = 2  # what writing 1/3 or 2*pi/360 can cost; 0.334 and 1e-24 still mean what they say
+DIGITS, DIGITS_IN_FLOAT32 = 12, 5  # of a decimal that somebody typed
 DENOMINATOR = 1000  # larger ones would match floats by chance
 SMALL_DENOMINATOR = 12  # under a square root
+
+
+def fraction(number: Any) -> Fraction:
+    """A coordinate, bound or parameter as the decimal that is printed for it, if that is short."""
+    short = f"{number:.{DIGITS}g}"
+    return Fraction(short) if float(short) == number else Fraction(number)
 
 
 def read_constant(number: Any) -> Expr:
@@ -27,7 +34,7 @@ def read_constant(number: Any) -> Expr:
     if value < 0:
         return -read_constant(-number)
     slack = ULPS * float(np.spacing(number))
-    digits = 5 if isinstance(number, np.float32) else 12
+    digits = DIGITS_IN_FLOAT32 if isinstance(number, np.float32) else DIGITS
     for guess, meaning in _readings(value, digits):
         if abs(guess - value) <= slack:
             return meaning() if callable(meaning) else lift(Fraction(meaning))

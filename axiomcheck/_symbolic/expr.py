@@ -172,6 +172,29 @@ def where(condition: Expr, then: Operand, otherwise: Operand) -> Expr:
     return node("where", condition, then, otherwise)
 
 
+def requirement(e: Expr) -> Expr:
+    """The condition under which e is defined, given that its arguments are."""
+    match e.op, e.args:
+        case "div" | "mod", (_, b):
+            return negate(compare("eq", b, 0))
+        case "pow", (a, b) if b.op in NUMBERS:
+            if b.value.denominator == 1:
+                return TRUE if b.value >= 0 else negate(compare("eq", a, 0))
+            return compare("le" if b.value > 0 else "lt", 0, a)
+        case "pow", (a, b):
+            return every(compare("le", 0, a), some(compare("le", 0, b), compare("lt", 0, a)))
+        case "log", (a,):
+            return compare("lt", 0, a)
+        case "asin" | "acos" | "atanh", (a,):
+            op = "lt" if e.op == "atanh" else "le"
+            return every(compare(op, -1, a), compare(op, a, 1))
+        case "acosh", (a,):
+            return compare("le", 1, a)
+        case "tan", (a,):
+            return negate(compare("eq", node("cos", a), 0))
+    return FALSE if e is UNDEFINED else TRUE
+
+
 def rebuild(e: Expr, args: list[Expr]) -> Expr:
     """The same operation on other arguments, with conditions that are now plain decided."""
     if e.op in ("lt", "le", "eq"):
@@ -209,6 +232,11 @@ def substitute(e: Expr, replacements: Mapping[Expr, Expr]) -> Expr:
 
 def coords(*roots: Expr) -> list[Expr]:
     return [e for e in walk(*roots) if e.op == "coord"]
+
+
+def is_local(e: Expr) -> bool:
+    """Whether e looks at no coordinates but those that it names."""
+    return not any(part.op in REDUCTIONS or part.op in REORDERINGS for part in walk(e))
 
 
 def at(e: Expr, x: str, y: str = "y") -> Expr:

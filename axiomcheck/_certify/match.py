@@ -1,0 +1,70 @@
+"""Comparing a traced formula with the function itself, before anything rests on the formula."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from flint import arb, ctx, fmpq
+
+from axiomcheck._certify import noise
+from axiomcheck._certify.balls import arithmetic, fold
+from axiomcheck._certify.lift import coordinates, lifted
+from axiomcheck._core.domain import Domain, Point
+from axiomcheck._core.params import Params
+from axiomcheck._core.subject import Subject
+from axiomcheck._symbolic import Formula, Untraceable
+from axiomcheck._symbolic.constants import fraction
+
+CLOSE = 1e-11  # relative; values that differ by more are held against the measured noise
+FEWEST = 10  # pairs that must agree, and they must be a quarter of all
+BITS = 512
+
+
+@dataclass(frozen=True)
+class Match:
+    agreed: int  # pairs on which both give the same number
+    # The function was seen to give no number where the formula has none, and never to give one.
+    undefined_alike: bool
+
+
+def match(
+    subject: Subject,
+    domain: Domain,
+    formula: Formula,
+    samples: Iterable[tuple[tuple[Point, Point], Params]],
+) -> Match:
+    """Raises Untraceable unless the two agree on every sample, to within the function's noise."""
+    agreed, tried, alike, unlike = 0, 0, False, False
+    with subject.quiet():
+        for (x, y), params in samples:
+            tried += 1
+            seen, computed = subject(x, y, params), float(formula.compute(x, y, params))
+            if not math.isfinite(computed):
+                # Elsewhere the cause may be overflow, or rounding at the edge of arccos.
+                if noise.is_plain(domain, (x, y)) and _precise(formula, x, y, params) is None:
+                    alike, unlike = alike or math.isnan(seen), unlike or not math.isnan(seen)
+            elif math.isclose(seen, computed, rel_tol=CLOSE):
+                agreed += 1
+            elif not math.isnan(seen):
+                slack = noise.MARGIN * noise.spread(subject, x, y, params, domain)
+                if abs(seen - computed) > slack:
+                    true = _precise(formula, x, y, params)
+                    if true is not None and abs(seen - true) > slack + CLOSE * abs(true):
+                        raise Untraceable(
+                            f"the traced formula gives {true:.9g} where the function "
+                            f"returns {seen:.9g}, so it was set aside"
+                        )
+                agreed += math.isfinite(slack)
+    if agreed < max(FEWEST, tried / 4):
+        raise Untraceable("the function gave too few numbers to compare with its formula")
+    return Match(agreed, alike and not unlike)
+
+
+def _precise(formula: Formula, x: Point, y: Point, params: Params) -> float | None:
+    """The formula's true value, or None if it has none."""
+    names = {e.value for e in formula.nodes if e.op == "parameter"}
+    with ctx.workprec(BITS):
+        apply = arithmetic({k: fmpq(*fraction(params[k]).as_integer_ratio()) for k in names}, 0)
+        a, b = (lifted(formula.shape, row, apply) for row in coordinates(formula.shape, (x, y)))
+        value = fold(formula.nodes, {"x": a, "y": b}, apply) if a and b else None
+    return None if value is None else float(arb(value))

@@ -1,0 +1,103 @@
+"""Side conditions: what can be shown of expressions on a domain, wherever they are defined."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from flint import fmpq, fmpq_mat
+
+from axiomcheck._core.params import Range
+from axiomcheck._core.shape import Shape
+from axiomcheck._prove.budget import Budget
+from axiomcheck._prove.gram import cross_terms, embedding
+from axiomcheck._prove.normal import NoForm, Normaliser
+from axiomcheck._prove.polynomial import Monomial, Poly, minus, scaled, split, to_expr
+from axiomcheck._prove.signs import ANY, Signs, SignTable, plus
+from axiomcheck._prove.solver import Question
+from axiomcheck._symbolic import expr as ex
+from axiomcheck._symbolic.expr import Expr, Operand, at, compare, dummy
+
+Given = tuple[Expr, ...]
+_ALLOWED = {"lt": frozenset({1}), "le": frozenset({0, 1}), "eq": frozenset({0})}  # of right − left
+
+
+class Facts:
+    def __init__(
+        self, shape: Shape, ranges: Mapping[Expr, Range], budget: Budget, doubt: float = 0
+    ) -> None:
+        self.shape, self.ranges, self.budget, self.doubt = shape, ranges, budget, doubt
+        self.signs = SignTable(shape, ranges)
+        self.normal = Normaliser(shape, self.signs, budget)
+        self._answers: dict[tuple[Expr, Given], bool] = {}
+
+    def same(self, a: Operand, b: Operand) -> bool:
+        return a is b or self.normal.is_zero(ex.lift(a) - b)
+
+    def at_most(self, a: Operand, b: Operand, given: Given = ()) -> bool:
+        return self.holds(compare("le", a, b), given)
+
+    def below(self, a: Operand, b: Operand, given: Given = ()) -> bool:
+        return self.holds(compare("lt", a, b), given)
+
+    def holds(self, claim: Expr, given: Given = ()) -> bool:
+        """Whether the claim is shown, for every point and parameter that meets `given`."""
+        if claim.op == "and":
+            return all(self.holds(part, given) for part in claim.args)
+        if claim in given or self.is_plain(claim):
+            return True
+        if not given and self.is_plain(ex.negate(claim)):
+            return False
+        if (claim, given) not in self._answers:
+            self._answers[claim, given] = Question(self.normal).is_valid(claim, given)
+        return self._answers[claim, given]
+
+    def is_plain(self, claim: Expr) -> bool:
+        """Whether the claim follows without the solver."""
+        test = claim.args[0] if claim.op == "not" else claim
+        if test.op not in _ALLOWED:
+            parts = map(self.is_plain, claim.args)
+            return all(parts) if claim.op == "and" else any(parts) if claim.op == "or" else claim is ex.TRUE  # fmt: skip
+        allowed = _ALLOWED[test.op] if test is claim else ANY - _ALLOWED[test.op]
+        gap = test.args[1] - test.args[0]
+        return self.signs(gap) <= allowed or self._signs_by_algebra(gap) <= allowed
+
+    def _signs_by_algebra(self, e: Expr) -> Signs:
+        try:
+            form = self.normal(e)
+        except NoForm:
+            return ANY
+        signs = self.signs(to_expr(form))
+        bars = [b for m in form for b, _ in m if b.op == "abs" and not b.indexed]
+        if len(bars) == 1 and cross_terms(self.normal(bars[0].args[0])):
+            inside = bars[0].args[0]
+            cases = (ex.substitute(to_expr(form), {bars[0]: v}) for v in (inside, -inside))
+            return signs & frozenset().union(*map(self._signs_by_algebra, cases))
+        return signs & self._signs_by_squares(form)
+
+    def _signs_by_squares(self, form: Poly) -> Signs:
+        """An inner product K(x,y) is at most (K(x,x) + K(y,y))/2 in size."""
+        cross = cross_terms(form)
+        for kernel in (cross, scaled(cross, -1)):
+            if cross and self.embedding(kernel) is not None:
+                k, rest = to_expr(kernel), to_expr(minus(form, cross))
+                reach = (at(k, "x", "x") + at(k, "y", "y")) / 2
+                low, high = (self.signs(to_expr(self.normal(e))) for e in (rest - reach, rest + reach))
+                return plus(low, frozenset({0, 1})) & plus(high, frozenset({0, -1}))
+        return ANY
+
+    def embedding(self, kernel: Poly) -> tuple[Expr, ...] | None:
+        return embedding(kernel, self.normal, self.doubt)
+
+    def fit(self, target: Expr, factor: Expr, basis: list[Expr]) -> list[Fraction] | None:
+        """Numbers cₖ with factor · Σ cₖ·basisₖ = target, if there are any."""
+        unknowns = [dummy(f"c{k}") for k in range(len(basis))]
+        combination = ex.add([c * b for c, b in zip(unknowns, basis, strict=True)])
+        rows: dict[Monomial, list[fmpq]] = {}
+        for m, c in self.normal.numerator(self.normal(factor * combination - target)).items():
+            unknown, rest = split(m, unknowns.__contains__)
+            column = unknowns.index(unknown[0][0]) if unknown else len(basis)
+            rows.setdefault(rest, [fmpq(0)] * (len(basis) + 1))[column] = fmpq(*c.as_integer_ratio())
+        solution = [Fraction(0)] * (len(basis) + 1)
+        for row in fmpq_mat(list(rows.values())).rref()[0].tolist() if rows else ():
+            if any(row):
+                solution[next(k for k, c in enumerate(row) if c)] = -Fraction(str(row[-1]))
+        return None if solution.pop() else solution

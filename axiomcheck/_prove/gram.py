@@ -1,0 +1,136 @@
+"""Recognising an inner product: K(x,y) = ⟨φ(x), φ(y)⟩ for some map φ."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+from flint import fmpq
+
+from axiomcheck._prove.normal import Normaliser
+from axiomcheck._prove.polynomial import (
+    Monomial,
+    Poly,
+    merged,
+    monomial_expr,
+    points_of,
+    split,
+    summed,
+    to_expr,
+)
+from axiomcheck._prove.signs import POSITIVE
+from axiomcheck._symbolic.expr import SIZE, Expr, add, at, node
+
+# A feature is a factor outside any sum over i, and one inside.
+Feature = tuple[Monomial, Monomial]
+Block = dict[tuple[Feature, Feature], Fraction]
+MOST_FEATURES = 128
+MARGIN = 100  # times the doubt in a matrix's entries, for its rank to count as full
+
+
+def cross_terms(p: Poly) -> Poly:
+    return {m: c for m, c in p.items() if len(points_of(m)) == 2}
+
+
+def embedding(kernel: Poly, normal: Normaliser, doubt: float) -> tuple[Expr, ...] | None:
+    """Expressions in x that agree whenever φ does; None unless the kernel is an inner product.
+
+    The kernel is split into blocks Σ Mⱼₖ·fⱼ(x)·fₖ(y), and each matrix M must be positive
+    semidefinite, exactly. A block may carry a factor that is itself an inner product.
+    """
+    maps = _embed(kernel, normal, doubt, centred=False)
+    return maps if maps is not None else _embed(kernel, normal, doubt, centred=True)
+
+
+def _embed(kernel: Poly, normal: Normaliser, doubt: float, centred: bool) -> tuple[Expr, ...] | None:
+    blocks: dict[tuple[Monomial, Monomial, bool], Block] = defaultdict(dict)
+    for m, c in (summed([kernel, _means(kernel, normal)]) if centred else kernel).items():
+        shared, own = split(m, lambda base: len(base.points) == 2)
+        free, outer = split(own, lambda base: not base.points)
+        inner: Monomial = ()
+        if len(shared) == 1 and shared[0][0].op == "sum" and shared[0][1] == 1:
+            shared, inner = (), _body(shared[0][0], normal)
+        sides = [_sides(part, normal) for part in (outer, inner)]
+        if sides[0] is None or sides[1] is None or normal.signs(monomial_expr(free)) != POSITIVE:
+            return None
+        if not all(_is_inner_product(base, k, normal) for base, k in shared):
+            return None
+        (left, right), (inner_left, inner_right) = sides[0], sides[1]
+        blocks[free, shared, bool(inner)][(left, inner_left), (right, inner_right)] = c
+    maps: list[Expr] = []
+    for (_, shared, summed_over_i), block in blocks.items():
+        rows = _factorise(block, normal, doubt)
+        if rows is None:
+            return None
+        maps += [] if shared or (centred and summed_over_i) else rows
+    return tuple(maps)
+
+
+def _means(kernel: Poly, normal: Normaliser) -> Poly:
+    """What is left of each Σ u·v, beside the inner product of the centred u and v: Σu·Σv/n."""
+    terms = []
+    for m, c in kernel.items():
+        shared, own = split(m, lambda base: len(base.points) == 2)
+        if len(shared) == 1 and shared[0][0].op == "sum" and shared[0][1] == 1:
+            u, v = split(_body(shared[0][0], normal), lambda base: base.points == {"x"})
+            means = node("sum", monomial_expr(u)) * node("sum", monomial_expr(v)) / SIZE
+            terms.append(normal.times({own: c}, normal(means)))
+    return summed(terms)
+
+
+def _body(total: Expr, normal: Normaliser) -> Monomial:
+    """The body of a sum that is an atom, and so a single product."""
+    form = normal(total.args[0])
+    return next(iter(form)) if list(form.values()) == [1] else ((total.args[0], Fraction(1)),)
+
+
+def _sides(m: Monomial, normal: Normaliser) -> tuple[Monomial, Monomial] | None:
+    """f and g of m = f(x)·g(y), both written in x."""
+    left, right = split(m, lambda base: base.points == {"x"})
+    if any(base.points != {"y"} for base, _ in right):
+        return None
+    mirrored: Monomial = ()
+    for base, k in right:
+        mirrored = merged(mirrored, ((to_expr(normal(at(base, "y", "x"))), k),))
+    return left, mirrored
+
+
+def _is_inner_product(base: Expr, k: Fraction, normal: Normaliser) -> bool:
+    """A product of inner products is one too (Schur)."""
+    sides = _sides(_body(base, normal), normal) if base.op == "sum" else None
+    return sides is not None and sides[0] == sides[1] and k.denominator == 1 and k > 0
+
+
+def _factorise(block: Block, normal: Normaliser, doubt: float) -> list[Expr] | None:
+    """The rows of L in M = LᵀDL with D > 0, applied to the features; None unless M allows it."""
+    features = list(dict.fromkeys(f for pair in block for f in pair))
+    if len(features) > MOST_FEATURES or any(block.get((g, f)) != c for (f, g), c in block.items()):
+        return None
+    entries = [[block.get((f, g), Fraction(0)) for g in features] for f in features]
+    rest = [[fmpq(*c.as_integer_ratio()) for c in row] for row in entries]
+    pivots = []
+    for j, row in enumerate(rest):
+        if row[j] < 0 or (row[j] == 0 and any(row)):
+            return None
+        if row[j]:
+            pivots.append(row)
+            for k in range(j + 1, len(rest)):
+                if ratio := row[k] / row[j]:
+                    rest[k] = [a - ratio * b for a, b in zip(rest[k], row, strict=True)]
+    exprs = [monomial_expr(merged(*f)) for f in features]
+    if len(pivots) == len(features):
+        return exprs if is_well_conditioned(entries, doubt) else []
+    if doubt:
+        return []
+    return [
+        add([Fraction(int(c.p), int(c.q)) * f for c, f in zip(row, exprs, strict=True) if c])
+        for row in pivots
+    ]
+
+
+def is_well_conditioned(rows: Sequence[Sequence[Fraction]], doubt: float) -> bool:
+    """Whether a full rank is more than an accident of rounded entries."""
+    if not doubt:
+        return True
+    sizes = np.linalg.svd(np.array(rows, dtype=float), compute_uv=False)
+    return bool(sizes[-1] > MARGIN * doubt * sizes[0])

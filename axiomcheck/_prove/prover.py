@@ -1,0 +1,66 @@
+"""The driver: seeks a derivation for an expression by trying each rule."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from axiomcheck._core.shape import Shape
+from axiomcheck._prove.derivation import Derivation, Rule
+from axiomcheck._prove.facts import Facts, Given
+from axiomcheck._prove.normal import NoForm
+from axiomcheck._prove.polynomial import to_expr
+from axiomcheck._symbolic.expr import Expr, compare, node
+
+
+class Prover:
+    def __init__(self, facts: Facts, rules: tuple[Rule, ...]) -> None:
+        self.facts, self.rules, self.shape = facts, rules, facts.shape
+        self.derived: dict[Expr, Derivation | None] = {}
+        self.obstacles: dict[str, None] = {}  # side conditions that failed, for the reader
+
+    def derive(self, e: Expr) -> Derivation | None:
+        """What the first rule that applies yields. It is true wherever e is defined."""
+        if e not in self.derived:
+            self.facts.budget.spend("goals")
+            self.derived[e] = None  # a rule that leads back here finds nothing
+            self.derived[e] = next(filter(None, (self.attempt(r, e) for r in self.rules)), None)
+        return self.derived[e]
+
+    def attempt(self, rule: Rule, e: Expr) -> Derivation | None:
+        try:
+            return rule(e, self)
+        except NoForm:
+            return None
+
+    def shows(self, claim: Expr, given: Given = ()) -> bool:
+        """As `Facts.holds`, knowing too that whatever has a derivation is at least 0."""
+        if claim.op == "and":
+            return all(self.shows(part, given) for part in claim.args)
+        if self.facts.holds(claim, given):
+            return True
+        if claim.op != "le" or len(claim.points) < 2:
+            return False
+        low, high = claim.args
+        return self.derive(high if self.facts.same(low, 0) else high - low) is not None
+
+    def simplest(self, e: Expr) -> Expr:
+        return to_expr(self.facts.normal(e))
+
+    def largest(self, *degrees: Expr) -> Expr:
+        top = degrees[0]
+        for degree in dict.fromkeys(degrees[1:]):
+            if not self.facts.holds(compare("le", degree, top)):
+                top = degree if self.facts.at_most(top, degree) else node("max", top, degree)
+        return top
+
+    def on(self, **changes: Any) -> "Prover":
+        """A prover for another domain, on the same budget."""
+        facts = self.facts
+        shape = replace(self.shape, **changes)
+        return Prover(Facts(shape, facts.ranges, facts.budget, facts.doubt), self.rules)
+
+    @cached_property
+    def anywhere(self) -> "Prover":
+        """A prover for all real points of this size."""
+        kind = "scalar" if self.shape.kind == "scalar" else "vector"
+        return self.on(**vars(Shape(kind, self.shape.dim if self.shape.kind != "set" else None)))

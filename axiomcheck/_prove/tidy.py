@@ -1,0 +1,79 @@
+"""Showing that a formula is defined, and removing the clips and branches that never act."""
+
+from dataclasses import dataclass, field
+
+from axiomcheck._prove.facts import Given
+from axiomcheck._prove.prover import Prover
+from axiomcheck._symbolic import expr as ex
+from axiomcheck._symbolic.expr import Expr, compare, negate
+
+
+@dataclass
+class Tidier:
+    prover: Prover
+    idle: dict[Expr, None] = field(default_factory=dict)  # conditions shown always to hold
+    unmet: dict[Expr, None] = field(default_factory=dict)  # what definedness needs, not shown
+    _done: dict[tuple[Expr, Given], Expr] = field(default_factory=dict)
+
+    def __call__(self, e: Expr, given: Given = ()) -> Expr:
+        """An expression that equals e wherever `given` holds and e is defined."""
+        if e.op in ex.REDUCTIONS or e.op in ex.REORDERINGS:
+            given = tuple(g for g in given if not g.indexed)  # inside, i is another coordinate
+        if (e, given) not in self._done:
+            self._done[e, given] = self._tidy(e, given)
+        return self._done[e, given]
+
+    def _tidy(self, e: Expr, given: Given) -> Expr:
+        if e.op == "where":
+            return self._branch(self(e.args[0], given), e, given)
+        e = ex.rebuild(e, [self(a, given) for a in e.args])
+        if e.op in ("max", "min") and len(e.args) == 2:
+            for kept, limit in (e.args, e.args[::-1]):
+                claim = compare("le", *((limit, kept) if e.op == "max" else (kept, limit)))
+                if kept.points and not limit.points and self.prover.shows(claim, given):
+                    self.idle[_if(given, claim)] = None
+                    return kept
+        if e.op == "abs" and self.prover.facts.is_plain(claim := compare("le", 0, e.args[0])):
+            self.idle[claim] = None
+            return e.args[0]
+        needed = ex.requirement(e)
+        if not self.prover.shows(needed, given):
+            self.unmet[_if(given, needed)] = None
+            if e.op == "div" and len(needed.points) == 2 and ex.is_local(e):
+                return ex.where(needed, e, 0)  # a value there helps the solver, and claims nothing
+        return e
+
+    def _branch(self, test: Expr, e: Expr, given: Given) -> Expr:
+        sides = ((test, e.args[1]), (negate(test), e.args[2]))
+        for claim, side in sides:
+            if self.prover.facts.holds(claim, given):
+                self.idle[_if(given, claim)] = None
+                return self(side, given)
+        return ex.where(test, *(self(side, (*given, claim)) for claim, side in sides))
+
+
+def _if(given: Given, claim: Expr) -> Expr:
+    return ex.some(*map(negate, given), claim)
+
+
+def is_defined(e: Expr, prover: Prover, given: Given = ()) -> bool:
+    tidier = Tidier(prover)
+    tidier(e, given)
+    return not tidier.unmet
+
+
+_SMOOTH = frozenset(
+    """add neg mul div pow exp log sin cos atan sinh cosh tanh asinh
+    const rounded pi size parameter dummy coord""".split()  # noqa: SIM905
+)
+
+
+def is_smooth(e: Expr, prover: Prover, given: Given = ()) -> bool:
+    """Whether e has no kink. SymPy finds f″ = 0 for √(t² − 2t + 1), so roots must avoid 0."""
+    for part in ex.walk(e):
+        needed = ex.requirement(part)
+        if part.op == "pow" and needed is not ex.TRUE:
+            needed = compare("lt", 0, part.args[0])
+        if part.op not in _SMOOTH or not prover.facts.holds(needed, given):
+            return False
+    return True
