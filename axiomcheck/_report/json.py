@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any
 
 from axiomcheck import __version__
@@ -30,15 +29,12 @@ def result(outcome: Outcome) -> Json:
         "reading": found.reading,
         "class": None if outcome.error else found.kind,
         "axioms": {key: _finding(finding) for key, finding in found.findings.items()},
-        "undefined": [
-            {"points": case.points, "params": case.params, "outcome": case.outcome}
-            for case in found.undefined
-        ],
+        "undefined": [fields(case, "points params outcome") for case in found.undefined],
         "notes": found.notes,
-        "repairs": [asdict(repair) for repair in found.repairs],
+        "repairs": [fields(fix, "title remark code domain verdicts") for fix in found.repairs],
         "calls": found.calls,
         "searched": found.searched,
-        "expected": asdict(outcome.expectation),
+        "expected": fields(outcome.expectation, "expect breaks allow_undefined require_proof"),
         "surprises": [surprise.message for surprise in outcome.surprises],
         "error": outcome.error and outcome.error.message,
         "exit": int(outcome.exit),
@@ -50,24 +46,24 @@ def params(given: Params) -> Json:
 
 
 def witness(found: Witness) -> Json:
-    return {
-        "evidence": found.evidence,
-        "points": found.points,
-        "params": found.params,
-        "values": found.values,
-    }
+    return fields(found, "evidence points params values")
+
+
+def fields(record: object, names: str) -> Json:
+    """By name, so that a field added to a dataclass does not become part of the format."""
+    return {name: getattr(record, name) for name in names.split()}
 
 
 def _finding(finding: Finding) -> Json:
-    fields: Json = {"verdict": finding.verdict}
+    shown: Json = {"verdict": finding.verdict}
     if finding.witnesses:
-        fields |= witness(finding.witnesses[0])
+        shown |= witness(finding.witnesses[0])
     if proof := finding.proof:
         steps = [
             {"text": step.text, "math": step.math and step.math.text, "cited": step.cited}
             for step in proof.steps
         ]
-        fields["proof"] = {"summary": proof.summary, "scope": proof.scope, "steps": steps}
+        shown["proof"] = {"summary": proof.summary, "scope": proof.scope, "steps": steps}
     optional = {
         "others": [witness(other) for other in finding.witnesses[1:]],
         "worst_ratio": finding.worst_ratio,
@@ -75,4 +71,4 @@ def _finding(finding: Finding) -> Json:
         "reason": finding.reason,
         "partial": finding.partial,
     }
-    return fields | {"tried": finding.tried} | {k: v for k, v in optional.items() if v}
+    return shown | {"tried": finding.tried} | {k: v for k, v in optional.items() if v}

@@ -6,10 +6,9 @@ from xml.etree import ElementTree as xml
 from click import unstyle
 
 from axiomcheck._core.expectation import Exit
-from axiomcheck._core.findings import Verdict
 from axiomcheck._report import terminal, wording
 from axiomcheck._report.files import MARK
-from axiomcheck._report.outcome import Outcome
+from axiomcheck._report.outcome import DEFINED, Outcome
 from axiomcheck._report.text import printable
 
 
@@ -25,18 +24,15 @@ def render(outcomes: Sequence[Outcome]) -> str:
 def _suite(outcome: Outcome) -> xml.Element:
     result, name = outcome.result, printable(outcome.result.name)
     suite = xml.Element("testsuite", name=name)
-    surprises = {surprise.axiom: surprise for surprise in outcome.surprises}
-    for key in (*result.findings, None):
-        case = xml.SubElement(suite, "testcase", classname=name, name=key or "defined")
-        if surprise := outcome.error or surprises.get(key):
+    for key in (*result.findings, DEFINED):
+        case = xml.SubElement(suite, "testcase", classname=name, name=key)
+        if surprise := outcome.surprise(key):
             tag = "failure" if surprise.exit is Exit.FAILED else "error"
             problem = xml.SubElement(case, tag, message=printable(surprise.message))
-            problem.text = unstyle(terminal.render_outcome(outcome))
-        elif key and not outcome.expectation.requires(key):
-            verdict = result[key].verdict
-            if verdict in (Verdict.REFUTED, Verdict.INCONCLUSIVE):
-                xml.SubElement(case, "skipped", message=f"{verdict}, and not expected to hold")
-        elif key:
+            problem.text = None if outcome.error else unstyle(terminal.excerpt(result, key))
+        elif excuse := outcome.excuse(key):
+            xml.SubElement(case, "skipped", message=excuse)
+        elif key != DEFINED:
             said = f"{result[key].verdict}: {wording.grounds(result[key])}"
             xml.SubElement(case, "system-out").text = printable(said)
     _count(suite)

@@ -9,7 +9,7 @@ from axiomcheck._core.points import source
 from axiomcheck._report import wording
 from axiomcheck._report.files import MARK
 from axiomcheck._report.outcome import Outcome
-from axiomcheck._report.text import code, escape, fence, math, table
+from axiomcheck._report.text import code, escape, fence, math, paragraphs, table
 
 MEANINGS = {
     Verdict.PROVED: "derived for the whole domain over the real numbers, or every case was tried",
@@ -21,7 +21,7 @@ MEANINGS = {
 
 def document(blocks: Iterable[str]) -> str:
     """Blocks of Markdown as a file that is marked as generated."""
-    return "\n\n".join([MARK, *filter(None, blocks)]) + "\n"
+    return paragraphs([MARK, *blocks]) + "\n"
 
 
 def page(result: Result) -> list[str]:
@@ -39,6 +39,17 @@ def page(result: Result) -> list[str]:
         *section("What the search tried", *_search(result)),
         *section("Notes", bullets(result.notes)),
     ]
+
+
+def brief(result: Result) -> list[str]:
+    """For a notebook: the answer and the simplest counterexamples, with the whole page folded."""
+    blocks = [answer(result), verdict_table(result), *map(escape, wording.reasons(result))]
+    for finding in result.findings.values():
+        if finding.witnesses:
+            blocks.append(f"**Against {wording.named(finding.axiom)}**")
+            blocks += worked(finding.axiom, finding.witnesses[0])
+    undefined = bullets(f"Undefined: {wording.undefined(case)}" for case in result.undefined)
+    return [*blocks, undefined, bullets(result.notes), folded("The full report", *page(result))]
 
 
 def overview(outcomes: Sequence[Outcome], stems: Sequence[str], seed: int) -> list[str]:
@@ -133,7 +144,7 @@ def reproduction(setup: str, axiom: Axiom, witness: Witness) -> str:
 
 def folded(summary: str, *blocks: str) -> str:
     """The summary is HTML, so it holds only our own words."""
-    return "\n\n".join([f"<details>\n<summary>{summary}</summary>", *blocks, "</details>"])
+    return paragraphs([f"<details>\n<summary>{summary}</summary>", *blocks, "</details>"])
 
 
 def _definition(result: Result) -> Iterator[str]:

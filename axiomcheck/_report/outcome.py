@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from axiomcheck._core.expectation import Exit, Expectation, Surprise
-from axiomcheck._core.findings import Result
+from axiomcheck._core.findings import Result, Verdict
 
+# Among tests, this one stands beside the axioms: every legal input gives a number.
+DEFINED = "defined"
 _GRAVEST_FIRST = (Exit.BUG, Exit.USAGE, Exit.FAILED, Exit.OPEN)
 
 
@@ -22,6 +24,18 @@ class Outcome:
     @property
     def exit(self) -> Exit:
         return gravest(surprise.exit for surprise in self.surprises)
+
+    def surprise(self, test: str) -> Surprise | None:
+        """Why the test of this axiom, or of DEFINED, does not pass."""
+        return self.error or next((s for s in self.surprises if (s.axiom or DEFINED) == test), None)
+
+    def excuse(self, test: str) -> str:
+        """Why a test that holds no surprise is still no pass."""
+        if test == DEFINED:
+            return "undefined on some inputs, as allowed" if self.result.undefined else ""
+        verdict = self.result[test].verdict
+        failing = verdict in (Verdict.REFUTED, Verdict.INCONCLUSIVE)
+        return f"{verdict}, and not expected to hold" if failing else ""
 
 
 def gravest(codes: Iterable[Exit]) -> Exit:

@@ -3,7 +3,6 @@
 import math
 import textwrap
 from collections.abc import Iterator
-from dataclasses import asdict
 
 from axiomcheck._core.axioms import AXIOMS, TRIANGLE, Axiom
 from axiomcheck._core.expectation import Exit
@@ -101,7 +100,8 @@ def data(sweep: Sweep) -> json.Json:
 
 def stretch_data(stretch: Stretch) -> json.Json:
     witness = json.witness(stretch.witness) if stretch.witness else {}
-    return {**asdict(stretch.span), "verdict": stretch.verdict, **witness}
+    span = json.fields(stretch.span, "low high low_open high_open")
+    return {**span, "verdict": stretch.verdict, **witness}
 
 
 def plot(sweep: Sweep, kind: str = "svg") -> bytes:

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
 
 from click import style, unstyle
 
@@ -9,7 +10,7 @@ from axiomcheck._core.axioms import AXIOMS, Axiom
 from axiomcheck._core.expectation import Exit, Expectation
 from axiomcheck._core.findings import Result, Verdict, Witness
 from axiomcheck._report import wording
-from axiomcheck._report.outcome import Outcome
+from axiomcheck._report.outcome import DEFINED, Outcome
 from axiomcheck._report.text import printable
 
 WIDTH = 100
@@ -22,14 +23,7 @@ COLOURS = {
 
 
 def render(result: Result) -> str:
-    sections = [
-        headline(result),
-        paragraph(f"d(x,y) = {result.formula.text}") if result.formula else "",
-        verdict_table(result),
-        *(counterexample(f.axiom, f.witnesses[0]) for f in result.findings.values() if f.witnesses),
-        *remarks(result),
-    ]
-    return "\n\n".join(filter(None, sections))
+    return "\n\n".join(filter(None, [headline(result), *_details(result)]))
 
 
 def render_outcome(outcome: Outcome) -> str:
@@ -40,6 +34,15 @@ def render_outcome(outcome: Outcome) -> str:
     if outcome.expectation == Expectation():
         return render(result)
     return f"{render(result)}\n\n{paragraph(comparison(outcome))}"
+
+
+def excerpt(result: Result, test: str) -> str:
+    """The part of `render` that bears on one axiom, or on DEFINED."""
+    if test == DEFINED:
+        part = replace(result, findings={}, repairs=())
+    else:
+        part = replace(result, findings={test: result[test]}, undefined=())
+    return "\n\n".join(filter(None, [headline(result), *_details(part)]))
 
 
 def comparison(outcome: Outcome) -> str:
@@ -122,6 +125,15 @@ def paragraph(text: str) -> str:
         break_long_words=False,
         break_on_hyphens=False,
     )
+
+
+def _details(result: Result) -> list[str]:
+    return [
+        paragraph(f"d(x,y) = {result.formula.text}") if result.formula else "",
+        verdict_table(result),
+        *(counterexample(f.axiom, f.witnesses[0]) for f in result.findings.values() if f.witnesses),
+        *remarks(result),
+    ]
 
 
 def _surprising(outcome: Outcome) -> str:

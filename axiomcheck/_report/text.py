@@ -1,12 +1,20 @@
 """Users' text stays text: in a terminal, in Markdown and in XML."""
 
 import re
+from collections.abc import Iterable
 
 _MARKUP = re.compile(
     r"""[\\`*\[\]<>|&~$#@]
     | (?<![^\W_])_ | _(?![^\W_])   # an underscore inside a word is no emphasis
     | ^[-+=] | :(?=//) | (?<=www)\.""",
     re.VERBOSE,
+)
+# Escapes and code are matched too, so that what only looks like mathematics is passed over.
+_MATH = re.compile(
+    r"""^```math\n(?P<block>.*?)\n```$
+    | \$`(?P<inline>[^`]*)`\$
+    | \\. | (?P<ticks>`+).*?(?P=ticks)""",
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 
 
@@ -43,6 +51,21 @@ def table(header: list[str], rows: list[list[str]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     cells = [[re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in line] for line in lines]
     return "\n".join(f"| {' | '.join(line)} |" for line in cells)
+
+
+def paragraphs(blocks: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, blocks))
+
+
+def for_notebook(blocks: Iterable[str]) -> str:
+    """Markdown with its mathematics in dollar signs alone, as Jupyter reads it."""
+
+    def convert(match: re.Match[str]) -> str:
+        if match["block"]:
+            return f"$${match['block']}$$"
+        return f"${match['inline']}$" if match["inline"] else match[0]
+
+    return _MATH.sub(convert, paragraphs(blocks))
 
 
 def _ticks(text: str, least: int) -> str:

@@ -89,7 +89,7 @@ def grounds(finding: Finding) -> str:
         return "; ".join(filter(None, [f"held on {tried(finding)}", *parts]))
     if finding.evidence:
         return "; ".join(filter(None, [EVIDENCE[finding.evidence], worst(finding), parts[1]]))
-    return "; ".join(filter(None, [finding.tried and f"{tried(finding)} tried", *parts]))  # type: ignore[arg-type]
+    return "; ".join(filter(None, [f"{tried(finding)} tried" if finding.tried else "", *parts]))
 
 
 def worst(finding: Finding) -> str:

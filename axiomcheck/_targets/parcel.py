@@ -10,6 +10,7 @@ import sys
 from collections import UserDict
 from typing import Any
 
+from axiomcheck._core.axioms import AXIOMS, Axiom
 from axiomcheck._core.points import plain, show
 
 _OURS = frozenset({"axiomcheck", "numpy", *sys.stdlib_module_names})
@@ -36,11 +37,17 @@ class _Text(_Shown, str):
 
 class _Pickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, Axiom):  # it holds a lambda, and is compared by identity
+            return _axiom, (value.key,)
         if type(value).__module__.partition(".")[0] in _OURS:
             return NotImplemented
         data = plain(value)
         kind = _Fields if isinstance(data, dict) else _Items if isinstance(data, list) else _Text
         return kind, (str(data) if kind is _Text else data,), {"text": show(value)}
+
+
+def _axiom(key: str) -> Axiom:
+    return AXIOMS[key]
 
 
 def pack(value: Any) -> bytes:

@@ -1,7 +1,6 @@
 """From a name, a reference, a formula or a function to a distance."""
 
 import difflib
-import inspect
 import math
 import sys
 from collections.abc import Callable
@@ -21,9 +20,12 @@ from axiomcheck._targets.project import Project, read_project
 from axiomcheck._targets.target import BUILT_IN, Target
 from axiomcheck.domains._parse import as_domain, from_rows
 
+# A function of two points, or a TARGET.
+Given = str | Callable[..., Any]
+
 
 def resolve(
-    given: str | Callable[..., Any],
+    given: Given,
     *,
     domain: Any = None,
     params: GivenParams = None,
@@ -38,20 +40,6 @@ def resolve(
 
 def resolve_target(target: Target, config: Path | None = None) -> Distance:
     return _override(_find(target, config), target)
-
-
-def require_fit(distance: Distance) -> None:
-    """Say so if the function cannot be called with two points and these parameters."""
-    try:
-        signature = inspect.signature(distance.function, follow_wrapped=False)
-    except (TypeError, ValueError):  # some compiled functions have none
-        return
-    try:
-        signature.bind(None, None, **distance.params)
-    except TypeError as error:
-        call = ", ".join(["x", "y", *(f"{name}=…" for name in distance.params)])
-        hint = " Give it with --param." if "missing" in str(error) else ""
-        raise InputError(f"{distance.name} cannot be called as d({call}): {error}.{hint}") from None
 
 
 def swept_parameter(params: Params) -> str:

@@ -17,7 +17,7 @@ from axiomcheck._targets.child import Line
 from axiomcheck._targets.loading import load_module
 from axiomcheck._targets.processes import Ending, Watcher, run_apart
 from axiomcheck._targets.project import read_project, require_distinct
-from axiomcheck._targets.resolving import require_fit, resolve_target
+from axiomcheck._targets.resolving import resolve_target
 from axiomcheck._targets.target import BUILT_IN, Target
 
 
@@ -79,7 +79,6 @@ def _check(target: Target, config: Path | None, effort: Effort, line: Line) -> O
     from axiomcheck._engine import examine
 
     distance = resolve_target(target, config)
-    require_fit(distance)
     line.loaded(_draft(distance))
     return Outcome(examine(distance, effort, line.progress), distance.expectation)
 
@@ -88,7 +87,6 @@ def _sweep(target: Target, name: str, config: Path | None, effort: Effort, line:
     from axiomcheck._engine import sweep
 
     distance = resolve_target(target, config)
-    require_fit(distance)
     line.loaded(None)
     return sweep(distance, name, effort, line.progress)
 

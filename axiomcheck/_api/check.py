@@ -1,0 +1,65 @@
+"""Checking a distance in the caller's own process."""
+
+from collections.abc import Callable
+from numbers import Integral, Real
+from typing import Any
+
+from axiomcheck import _engine
+from axiomcheck._api.report import Report, SweepReport
+from axiomcheck._catalogue.registry import GivenParams, read_params
+from axiomcheck._core.distance import Effort
+from axiomcheck._core.errors import InputError
+from axiomcheck._report.outcome import Outcome
+from axiomcheck._targets.resolving import Given, resolve, swept_parameter
+
+
+def check(
+    distance: Given,
+    *,
+    domain: Any = None,
+    params: GivenParams = None,
+    calls: int = Effort.calls,
+    timeout: float = Effort.timeout,
+    seed: int = Effort.seed,
+) -> Report:
+    """Prove or refute each axiom.
+
+    `distance` is a function of two points, or a TARGET as the command line takes it. `domain` is
+    one of `axiomcheck.domains` or its name, a Hypothesis strategy, or a list of points. `params`
+    holds keyword arguments, as values (`{"p": 3}`) or as ranges (`"p>=1"`).
+
+    The function runs in this process, so `timeout` cannot end a call that never returns.
+    """
+    effort = _effort(seed, calls, timeout)
+    result = _engine.examine(resolve(distance, domain=domain, params=params), effort)
+    return Report(Outcome(result), effort.seed)
+
+
+def sweep(
+    distance: Given,
+    *,
+    params: GivenParams,
+    domain: Any = None,
+    calls: int = Effort.calls,
+    timeout: float = Effort.timeout,
+    seed: int = Effort.seed,
+) -> SweepReport:
+    """Find where each axiom holds in the one finite range of `params`, such as `"p=0.25..4"`."""
+    effort, given = _effort(seed, calls, timeout), read_params(params)
+    parameter = swept_parameter(given)
+    found = _engine.sweep(resolve(distance, domain=domain, params=given), parameter, effort)
+    return SweepReport(found, effort.seed)
+
+
+def load(target: str) -> Callable[..., Any]:
+    """The function that a TARGET stands for: a name, `file.py:function` or a formula."""
+    return resolve(target).function
+
+
+def _effort(seed: Any, calls: Any, timeout: Any) -> Effort:
+    for name, value, least in ("seed", seed, 0), ("calls", calls, 1):
+        if not isinstance(value, Integral) or int(value) < least:
+            raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    if not isinstance(timeout, Real) or not float(timeout) > 0:
+        raise InputError(f"timeout must be a positive number of seconds, not {timeout!r}.")
+    return Effort(int(seed), int(calls), float(timeout))

@@ -1,0 +1,100 @@
+"""The axioms as assertions and as pytest tests."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from click import unstyle
+
+from axiomcheck._api.check import check
+from axiomcheck._api.report import Report
+from axiomcheck._catalogue.registry import GivenParams, read_expectation
+from axiomcheck._core.axioms import AXIOMS
+from axiomcheck._core.distance import Effort
+from axiomcheck._core.errors import InputError
+from axiomcheck._core.findings import Verdict
+from axiomcheck._report import terminal
+from axiomcheck._report.outcome import DEFINED, Outcome
+from axiomcheck._targets.resolving import Given
+
+# pytest and unittest leave this module's frames out of a failure.
+__tracebackhide__ = __unittest = True
+
+
+def assert_metric(
+    distance: Given,
+    *,
+    domain: Any = None,
+    params: GivenParams = None,
+    expect: str = "metric",
+    breaks: str | Iterable[str] = (),
+    allow_undefined: bool = False,
+    require_proof: bool = False,
+    calls: int = Effort.calls,
+    timeout: float = Effort.timeout,
+    seed: int = Effort.seed,
+) -> None:
+    """Raise AssertionError, with the counterexample, unless the distance is as expected.
+
+    `expect` names the axioms that must hold, and `breaks` those that are known to fail, and must.
+    An inconclusive check fails too. The other arguments are those of `check`.
+    """
+    expectation = read_expectation(expect, breaks, allow_undefined, require_proof)
+    report = check(distance, domain=domain, params=params, calls=calls, timeout=timeout, seed=seed)
+    outcome = replace(report._outcome, expectation=expectation)
+    if outcome.surprises:
+        raise AssertionError(f"{terminal.comparison(outcome)}\n\n{report}")
+
+
+def axiom_tests(
+    distance: Given,
+    *,
+    domain: Any = None,
+    params: GivenParams = None,
+    expect: str = "metric",
+    breaks: str | Iterable[str] = (),
+    allow_undefined: bool = False,
+    require_proof: bool = False,
+    calls: int = Effort.calls,
+    timeout: float = Effort.timeout,
+    seed: int = Effort.seed,
+) -> Callable[..., None]:
+    """A pytest test for each axiom, and one that the distance is defined everywhere.
+
+        test_cosine = axiom_tests(cosine, domain="nonzero", breaks=["separation", "triangle"])
+
+    Each axiom in `breaks` is a strict expected failure. The distance is checked once, by the first
+    of the tests that runs. The arguments are those of `assert_metric`.
+    """
+    import pytest
+
+    expectation = read_expectation(expect, breaks, allow_undefined, require_proof)
+
+    @cache
+    def examined() -> Report | InputError:
+        try:
+            return check(
+                distance, domain=domain, params=params, calls=calls, timeout=timeout, seed=seed
+            )
+        except InputError as error:
+            return error
+
+    @pytest.mark.parametrize("axiom", [*AXIOMS, DEFINED])
+    def test(axiom: str, request: pytest.FixtureRequest) -> None:
+        report = examined()
+        if isinstance(report, InputError):
+            pytest.fail(str(report), pytrace=False)
+        outcome = Outcome(report._outcome.result, expectation)
+        if axiom in expectation.breaks and report[axiom].verdict is not Verdict.INCONCLUSIVE:
+            # Marked only now, so that a time-out never passes for the expected failure.
+            request.applymarker(pytest.mark.xfail(strict=True, reason="declared in breaks"))
+            if report[axiom].verdict is Verdict.REFUTED:
+                pytest.fail(unstyle(terminal.excerpt(outcome.result, axiom)), pytrace=False)
+        elif surprise := outcome.surprise(axiom):
+            excerpt = unstyle(terminal.excerpt(outcome.result, axiom))
+            pytest.fail(f"{surprise.message}\n\n{excerpt}", pytrace=False)
+        elif excuse := outcome.excuse(axiom):
+            pytest.skip(excuse)
+
+    return test
