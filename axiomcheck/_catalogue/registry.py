@@ -4,7 +4,7 @@ import inspect
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 from axiomcheck._core.distance import Distance
 from axiomcheck._core.errors import InputError
@@ -20,7 +20,22 @@ GivenParams = Mapping[str, Any] | str | Iterable[str] | None
 REGISTERED: dict[tuple[str, str], Distance] = {}
 
 
+@overload
+def register(function: Function, /) -> Function: ...
+@overload
 def register(
+    *,
+    name: str | None = ...,
+    domain: Any = ...,
+    params: GivenParams = ...,
+    expect: str = ...,
+    breaks: str | Iterable[str] = ...,
+    allow_undefined: bool = ...,
+    require_proof: bool = ...,
+) -> Callable[[Function], Function]: ...
+def register(
+    function: Callable[..., Any] | None = None,
+    /,
     *,
     name: str | None = None,
     domain: Any = None,
@@ -29,7 +44,7 @@ def register(
     breaks: str | Iterable[str] = (),
     allow_undefined: bool = False,
     require_proof: bool = False,
-) -> Callable[[Function], Function]:
+) -> Any:
     """Name a distance, with its domain and what is expected of it. The function is unchanged."""
     module = sys._getframe(1).f_globals.get("__name__", "")
     expectation = read_expectation(expect, breaks, allow_undefined, require_proof)
@@ -44,7 +59,7 @@ def register(
         REGISTERED[module, distance.name] = distance
         return function
 
-    return record
+    return record if function is None else record(function)
 
 
 def describe(function: Callable[..., Any], name: str | None = None) -> Distance:
@@ -76,4 +91,7 @@ def read_expectation(
 
 
 def _several(given: str | Iterable[str]) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(given)
+    texts = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
+    if not all(isinstance(text, str) for text in texts):
+        raise InputError(f"Expected a string or a list of strings, not {given!r}.")
+    return texts

@@ -8,7 +8,6 @@ from axiomcheck._cli import fail, options
 from axiomcheck._cli.output import finish
 from axiomcheck._cli.progress import watching
 from axiomcheck._core.distance import Effort
-from axiomcheck._core.errors import InputError
 from axiomcheck._core.expectation import Exit, Expectation
 from axiomcheck._core.params import Params
 from axiomcheck._report import markdown, terminal
@@ -22,7 +21,7 @@ from axiomcheck._targets.target import Target
 @click.argument("texts", metavar="TARGET...", nargs=-1, required=True)
 @options.domain
 @options.param
-@click.option("--data", type=options.PATH, metavar="FILE", help="Draw points from these rows.")
+@options.data
 @options.expect
 @options.breaks
 @click.option("--require-proof", is_flag=True, help="Exit 3 if an expected axiom is not proved.")
@@ -62,9 +61,6 @@ def check(
       axiomcheck check geo.py:distance --domain latlon --report geo.md
       axiomcheck check "sum(abs(x-y)^p)^(1/p)" --param "p>=1"
     """
-    paths = [path.resolve() for path in (data, json_file, report, junit) if path]
-    if len(set(paths)) < len(paths):
-        raise InputError("--data, --json, --report and --junit each need a file of their own.")
     expectation = Expectation(expect, breaks, allow_undefined, require_proof)
     # a.py:d and b.py:d are told apart by their full names.
     short = [text.rpartition(":")[2] for text in texts]

@@ -1,6 +1,7 @@
 """The options that several commands take."""
 
 import math
+import os
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +17,25 @@ PATH = click.Path(path_type=Path)
 STDOUT = Path("-")
 
 
-def _output(_context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+def _claim(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """Refuse a file that another option names too, before one overwrites the other."""
+    if path:
+        name = option.opts[0]
+        other = context.meta.setdefault(f"{__name__}:{os.path.realpath(path)}", name)
+        if other != name:
+            raise InputError(f"{other} and {name} each need a file of their own, not both {path}.")
+    return path
+
+
+def _output(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
     """Refuse an output file before the work is done."""
     if path == STDOUT and option.name != "json_file":
         raise InputError(f"{option.opts[0]} takes a file; only --json writes to standard output.")
     if path and path != STDOUT:
-        if path.suffix in (".py", ".toml"):
-            raise InputError(f"{option.opts[0]} names a file to write, and {path} looks like code.")
+        if path.suffix in (".py", ".toml") or (path.suffix == ".md" and option.name != "report"):
+            raise InputError(f"{option.opts[0]} does not write {path.suffix} files such as {path}.")
         (require_ours if option.name == "report" else require_writable)(path)
-    return path
+    return _claim(context, option, path)
 
 
 def _seconds(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
@@ -40,6 +51,13 @@ def _file(*names: str, text: str, metavar: str = "FILE") -> Any:
 json = _file("--json", "json_file", text="Write JSON; - is standard output.")
 junit = _file("--junit", text="Write JUnit XML.")
 report = _file("--report", text="Write a Markdown report.", metavar="FILE.md")
+data = click.option(
+    "--data",
+    type=PATH,
+    callback=_claim,
+    metavar="FILE",
+    help="Draw the points from the rows of a table or an array.",
+)
 config = click.option(
     "--config",
     type=PATH,

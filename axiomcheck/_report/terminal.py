@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from click import style, unstyle
+from rich.cells import cell_len
 
 from axiomcheck._core.axioms import AXIOMS, Axiom
 from axiomcheck._core.expectation import Exit, Expectation
@@ -14,6 +15,7 @@ from axiomcheck._report.outcome import DEFINED, Outcome
 from axiomcheck._report.text import printable
 
 WIDTH = 100
+GROUNDS_WIDTH = WIDTH - len("  non-negativity  inconclusive  ")
 COLOURS = {
     Verdict.PROVED: "green",
     Verdict.REFUTED: "red",
@@ -61,8 +63,11 @@ def verdict(found: Verdict) -> str:
 
 
 def verdict_table(result: Result) -> str:
-    findings = result.findings.values()
-    rows = [[f.axiom.title, verdict(f.verdict), printable(wording.grounds(f))] for f in findings]
+    rows = []
+    for finding in result.findings.values():
+        first, *rest = textwrap.wrap(printable(wording.grounds(finding)), GROUNDS_WIDTH) or [""]
+        rows.append([finding.axiom.title, verdict(finding.verdict), first])
+        rows += [["", "", line] for line in rest]
     return textwrap.indent(columns(rows), "  ")
 
 
@@ -106,10 +111,10 @@ def overview(outcomes: Sequence[Outcome]) -> str:
 
 
 def columns(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(len(unstyle(cell)) for cell in column) for column in zip(*rows, strict=True)]
+    widths = [max(cell_len(unstyle(cell)) for cell in column) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join(
-            cell + " " * (width - len(unstyle(cell)))
+            cell + " " * (width - cell_len(unstyle(cell)))
             for cell, width in zip(row, widths, strict=True)
         ).rstrip()
         for row in rows

@@ -16,6 +16,8 @@ EVIDENCE = {
 # Enough to check by hand; more are shown where a violation would not be visible in these.
 DIGITS = 4
 FLOAT_DIGITS = 17
+# A longer closed form is no help in a line that is checked by hand.
+LONGEST_EXACT = 16
 
 
 def listed(words: Iterable[str]) -> str:
@@ -135,7 +137,9 @@ def violation(axiom: Axiom, witness: Witness) -> str:
     """The broken claim with its numbers, on one line."""
     names, rounded = terms(axiom), numbers(axiom, witness)
     digits, values = _precision(axiom, witness), witness.values
-    exact = [value.text for value in witness.exact] or [""] * len(values)
+    exact = [value.text for value in witness.exact]
+    if not exact or max(map(len, exact)) > LONGEST_EXACT:
+        exact = [""] * len(values)
     sides = [
         name + _equals(closed, value, digits)
         for name, closed, value in zip(names, exact, values, strict=True)
@@ -146,7 +150,7 @@ def violation(axiom: Axiom, witness: Witness) -> str:
             f"({part})" if " " in part or part[0] == "-" else part for part in parts
         )
         total = _equals("", values[1] + values[2], digits)
-        sign = "=" if witness.exact or total.startswith(" =") else "≈"
+        sign = "=" if exact[0] or total.startswith(" =") else "≈"
         return f"{sides[0]}  >  {names[1]} + {names[2]} {sign} {detour}{total}"
     if axiom is SYMMETRY:
         return f"{sides[0]}  ≠  {sides[1]}"

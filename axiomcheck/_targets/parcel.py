@@ -8,6 +8,7 @@ import io
 import pickle
 import sys
 from collections import UserDict
+from types import FunctionType
 from typing import Any
 
 from axiomcheck._core.axioms import AXIOMS, Axiom
@@ -39,7 +40,8 @@ class _Pickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, Axiom):  # it holds a lambda, and is compared by identity
             return _axiom, (value.key,)
-        if type(value).__module__.partition(".")[0] in _OURS:
+        named = value if isinstance(value, type | FunctionType) else type(value)
+        if str(named.__module__).partition(".")[0] in _OURS:
             return NotImplemented
         data = plain(value)
         kind = _Fields if isinstance(data, dict) else _Items if isinstance(data, list) else _Text

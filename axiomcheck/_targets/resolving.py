@@ -51,19 +51,23 @@ def swept_parameter(params: Params) -> str:
 
 
 def _override(distance: Distance, target: Target) -> Distance:
-    domain = distance.domain
+    domain, notes = distance.domain, distance.notes
     if target.data and target.domain is not None:
         raise InputError("Give either a domain or data, not both.")
     if target.data:
-        from axiomcheck._audit.readers import read_points
+        from axiomcheck._audit.readers import load_points
 
-        domain = from_rows(read_points(target.data)[1])
+        points = load_points(target.data)
+        domain = from_rows(points.rows)
+        size = f"{len(points.rows):,} points of dimension {points.rows.shape[1]:,}"
+        notes += (" ".join([f"{target.data.name} holds {size}.", *points.notes]),)
     elif target.domain is not None:
         domain = _domain(target.domain, target.folder)
     return replace(
         distance,
         name=target.name or distance.name,
         domain=domain,
+        notes=notes,
         params={**distance.params, **target.params},
         expectation=target.expectation or distance.expectation,
     )
@@ -97,12 +101,25 @@ def _find(target: Target, config: Path | None) -> Distance:
 
 
 def _by_name(text: str, project: Project) -> Distance:
-    """Users' distances come before the built-in ones, and a formula last."""
+    """A module that cannot be imported spoils only the names that nothing else answers to."""
+    failures = []
     for module in project.modules:
         if text not in registered():
-            load_module(module, project.folder)
+            try:
+                load_module(module, project.folder)
+            except InputError as error:
+                failures.append(f"{error} What it registers is left out.")
+                continue
             if text in registered():
                 return _with_setup(registered()[text], module, project.folder)
+    try:
+        return replace(_known(text, project), notes=tuple(failures))
+    except InputError as error:
+        raise InputError("\n".join([*failures, str(error)])) from None
+
+
+def _known(text: str, project: Project) -> Distance:
+    """Users' distances come before the built-in ones, and a formula last."""
     if text in registered():
         return _from_function(registered()[text].function, registered()[text])
     if text in built_in():

@@ -80,7 +80,8 @@ def _check(target: Target, config: Path | None, effort: Effort, line: Line) -> O
 
     distance = resolve_target(target, config)
     line.loaded(_draft(distance))
-    return Outcome(examine(distance, effort, line.progress), distance.expectation)
+    result = examine(distance, effort, line.progress)
+    return Outcome(replace(result, notes=(*distance.notes, *result.notes)), distance.expectation)
 
 
 def _sweep(target: Target, name: str, config: Path | None, effort: Effort, line: Line) -> Sweep:

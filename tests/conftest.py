@@ -1,0 +1,58 @@
+import json
+import textwrap
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from axiomcheck._cli import main
+
+
+class Shell:
+    """A user in an empty folder. The command runs in this process, which saves its imports."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text), encoding="utf-8")
+        return path
+
+    def run(self, *arguments):
+        return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+    def check(self, *arguments):
+        """`axiomcheck check`, with a short search."""
+        return self.run("check", "--calls", 300, *arguments)
+
+    def results(self, *arguments):
+        return json.loads(self.check(*arguments, "--json", "-").stdout)["results"]
+
+    def files(self):
+        found = (path for path in self.folder.rglob("*") if path.is_file())
+        return sorted(path.relative_to(self.folder).as_posix() for path in found)
+
+
+@pytest.fixture
+def shell(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Shell(tmp_path)
+
+
+@pytest.fixture
+def repository():
+    return Path(__file__).parent.parent
+
+
+@pytest.fixture
+def forgetting():
+    """Undo the test's @register calls."""
+    from axiomcheck._catalogue import REGISTERED, built_in
+
+    built_in()
+    before = dict(REGISTERED)
+    yield
+    REGISTERED.clear()
+    REGISTERED.update(before)
