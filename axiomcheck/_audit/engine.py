@@ -1,127 +1,87 @@
-"""From a matrix to its verdicts, blame and repairs."""
+"""From a matrix to its verdicts and blame."""
 
 import math
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from axiomcheck._audit import hints, repairs
+from axiomcheck._audit import hints
 from axiomcheck._audit.blame import NAMED, blame, most_involved
-from axiomcheck._audit.matrix import Matrix, bands, working_type
-from axiomcheck._audit.noise import Slack, stored_noise
+from axiomcheck._audit.matrix import Matrix, working_type
+from axiomcheck._audit.noise import Noise, Slack, stored_noise
 from axiomcheck._audit.pairs import Cases, judge_pairs
-from axiomcheck._audit.pairwise import Computed, compute
-from axiomcheck._audit.readers.points import Points
-from axiomcheck._audit.result import Audit, BlamedEntry, BlamedPoint, Closure
+from axiomcheck._audit.result import Audit, BlamedEntry, BlamedPoint, Options
 from axiomcheck._audit.scan import scan
 from axiomcheck._audit.survey import survey
-from axiomcheck._audit.tiles import BINS_PER_DECADE, Plan
-from axiomcheck._audit.workers import Workers
-from axiomcheck._core.axioms import AXIOMS, Axiom
-from axiomcheck._core.distance import Distance, Progress
+from axiomcheck._audit.tiles import Plan
+from axiomcheck._core.axioms import AXIOMS, IDENTITY, SEPARATION, SYMMETRY, Axiom
 from axiomcheck._core.errors import InputError
 from axiomcheck._core.findings import Evidence, Finding, Proof, Step, Verdict, Witness
 
-_UNITS = {1: "points", 2: "pairs", 3: "triples"}
+UNITS = {1: "point", 2: "pair", 3: "triple"}
+# The counterexample at these rows, if it stands.
+Confirm = Callable[[Axiom, tuple[int, ...]], Witness | None]
 
 
 @dataclass(frozen=True)
-class Options:
-    tolerance: float = 0.0
-    exponent: bool = False  # seek the largest that works, at the cost of several scans
-    closure: bool = False
-    workers: Workers = field(default_factory=Workers)
-    progress: Progress = lambda stage, share: None
+class Origin:
+    """What is known of a matrix that was computed from points."""
 
-    def __post_init__(self) -> None:
-        if not 0 <= self.tolerance < math.inf:
-            raise InputError(f"The tolerance is a finite number from 0 up, not {self.tolerance}.")
-
-
-def audit_points(name: str, points: Points, distance: Distance, options: Options) -> Audit:
-    computed = compute(distance, points, options.workers, options.progress)
-    audit = audit_matrix(f"{distance.name} on {name}", computed.matrix, options, computed)
-    findings = {
-        key: replace(
-            finding,
-            witnesses=tuple(
-                replace(witness, params=distance.params, evidence=Evidence.OBSERVED)
-                for witness in finding.witnesses
-            ),
-        )
-        for key, finding in audit.findings.items()
-    }
-    if computed.undecided and not computed.separation.count:
-        reason = f"{computed.undecided:,} pairs are too close to tell their distance from 0"
-        findings["separation"] = replace(
-            findings["separation"], verdict=Verdict.UNREFUTED, proof=None, reason=reason
-        )
-    return replace(
-        audit,
-        findings=findings,
-        params=distance.params,
-        calls=computed.calls,
-        undefined=computed.undefined,
-    )
+    name: str  # of the data
+    noise: Noise
+    separation: Cases  # equal points are rightly 0 apart, so the matrix alone cannot tell
+    confirm: Confirm
 
 
 def audit_matrix(
-    name: str, matrix: Matrix, options: Options, computed: Computed | None = None
+    name: str, matrix: Matrix, options: Options, origin: Origin | None = None
 ) -> Audit:
     values, labels, size, workers = matrix.values, matrix.labels, matrix.size, options.workers
     seen = survey(values, workers)
     if size > 1 and seen.missing == size * (size - 1):
         raise InputError(f"{name}: Every distance between two points is missing.")
-    noise = computed.noise if computed else stored_noise(values, seen.whole, seen.smallest)
+    noise = origin.noise if origin else stored_noise(values, seen.whole, seen.smallest)
     # A triple has three entries, and each brings its noise.
-    rounding = Slack(noise.relative, 3 * noise.absolute)
-    slack = Slack(noise.relative, rounding.absolute + options.tolerance * (1 + noise.relative))
+    slack = Slack(noise.relative, 3 * noise.absolute + options.tolerance * (1 + noise.relative))
     plan = Plan(slack, seen.symmetric, seen.missing > 0)
     cases = judge_pairs(values, seen, noise, slack, options.tolerance, workers)
-    if computed:
-        cases["separation"] = computed.separation
-    negative = cases["nonnegativity"].count > 0
-    if options.closure and negative:
-        raise InputError(f"{name}: With negative entries there are no shortest paths to repair it.")
-
+    if origin:
+        cases["separation"] = origin.separation
     found = scan(values, plan, workers, partial(options.progress, "scanning"))
     worst = tuple((i, k, j) for _, i, k, j in found.worst)
     excess = _tidy(found.worst[0].excess, matrix, worst[0]) if worst else 0.0
     cases["triangle"] = Cases(found.tried, found.triples, worst, excess)
-    scope = _scope(size, seen.missing, options.tolerance, noise.absolute if computed else 0)
-    findings = {key: _finding(AXIOMS[key], cases[key], matrix, scope) for key in AXIOMS}
-    if found.tried and not negative:
-        ratio = found.ratio if found.triples or options.tolerance else min(found.ratio, 1.0)
-        findings["triangle"] = replace(findings["triangle"], worst_ratio=ratio)
 
-    notes = [
-        *matrix.notes,
-        *hints.diagonal_note(values, cases),
-        *hints.triangle_note(values, cases),
-    ]
-    if not computed and not negative:
+    scope = _scope(size, seen.missing, options.tolerance, origin)
+    confirm = origin.confirm if origin else partial(_as_stored, matrix)
+    findings = {k: _finding(axiom, cases[k], matrix, scope, confirm) for k, axiom in AXIOMS.items()}
+    counts = {key: cases[key].count if findings[key].witnesses else 0 for key in AXIOMS}
+    broken, negative = counts["triangle"] > 0, counts["nonnegativity"] > 0
+    if broken and not negative:
+        findings["triangle"] = replace(findings["triangle"], worst_ratio=found.ratio)
+
+    notes = [*matrix.notes, *hints.diagonal_note(values, cases)]
+    if not origin and not negative:
+        notes += hints.triangle_note(values, cases)
         notes += hints.rounding_note(values, cases, found.ratio)
-    exponent = None
-    if options.exponent and found.triples:
-        advance = partial(options.progress, "trying exponents")
-        strict = Plan(rounding, seen.symmetric)
-        exponent = (
-            not negative and repairs.largest_exponent(values, found, strict, workers, advance)
-        ) or 0.0
+    if origin and noise.absolute:
+        notes.append(
+            f"Up to {noise.absolute:.0e} of each distance is taken to be the arithmetic's noise."
+        )
     return Audit(
         name=name,
-        domain=f"{size:,} point{'s' * (size > 1)}",
+        domain=scope,
         findings=findings,
         notes=tuple(notes),
-        size=size,
-        labels=labels,
+        matrix=matrix,
+        options=options,
+        plan=plan,
+        scan=found,
         missing=seen.missing,
-        tolerance=options.tolerance,
-        broken_cases={key: cases[key].count for key in AXIOMS},
-        triples=found.triples,
-        pairs=found.pairs,
-        worst_excess=excess,
+        counts=counts,
+        worst_excess=excess if broken else 0.0,
         blamed_entries=tuple(
             BlamedEntry(
                 (labels[c.i], labels[c.j]),
@@ -130,68 +90,55 @@ def audit_matrix(
                 c.triples,
                 _tidy(c.bound, matrix, (c.i, c.j)),
             )
-            for c in blame(values, found, plan)
+            for c in (blame(values, found, plan) if broken else ())
         ),
         blamed_points=tuple(
-            BlamedPoint(labels[at], int(found.involved[at])) for at in most_involved(found, NAMED)
+            BlamedPoint(labels[at], int(found.involved[at]))
+            for at in (most_involved(found, NAMED) if broken else ())
         ),
-        exponent=exponent,
-        heat=found.heat,
-        histogram=tuple(
-            (10 ** (at / BINS_PER_DECADE), 10 ** ((at + 1) / BINS_PER_DECADE), count)
-            for at, count in found.histogram.items()
-        ),
-        closure=_closure(matrix, plan, options, computed) if options.closure else None,
     )
 
 
-def _closure(matrix: Matrix, plan: Plan, options: Options, computed: Computed | None) -> Closure:
-    advance = partial(options.progress, "repairing")
-    paths = repairs.closure(matrix.values, plan, options.workers, advance)
-    lowered = sum(int((paths[rows] < matrix.values[rows]).sum()) for rows in bands(matrix.size))
-    lowered -= int((matrix.values.diagonal() > 0).sum())
-    again = replace(options, exponent=False, closure=False)
-    if computed:  # Once written, the matrix no longer says how noisy its arithmetic was.
-        again = replace(again, tolerance=plan.slack.absolute)
-    audit = audit_matrix("the closure", Matrix(paths, matrix.labels), again)
-    return Closure(paths, lowered, audit)
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def _scope(size: int, missing: int, tolerance: float, noise: float) -> str:
-    parts = [f"these {size:,} points" if size > 1 else "this point"]
+def _scope(size: int, missing: int, tolerance: float, origin: Origin | None) -> str:
+    points = counted(size, "point")
+    parts = [f"the {points} of {origin.name}" if origin else f"its {points}"]
     if missing:
-        parts.append(f"leaving out {missing:,} missing entr{'ies' if missing > 1 else 'y'}")
+        parts.append(f"leaving out {counted(missing, 'missing distance')}")
     if tolerance:
         parts.append(f"within a tolerance of {tolerance:g}")
-    if noise:
-        parts.append(f"within the arithmetic's noise of {noise:.1g} an entry")
     return ", ".join(parts)
 
 
-def _finding(axiom: Axiom, cases: Cases, matrix: Matrix, scope: str) -> Finding:
+def _as_stored(matrix: Matrix, axiom: Axiom, at: tuple[int, ...]) -> Witness:
+    values = tuple(_entry(matrix, at[i], at[j]) for i, j in axiom.pairs)
+    return Witness(at, {}, values, Evidence.EXACT)
+
+
+def _finding(axiom: Axiom, cases: Cases, matrix: Matrix, scope: str, confirm: Confirm) -> Finding:
+    unit = UNITS[len(axiom.points)]
     if cases.count:
-        mirrors = {at[::-1] for at in cases.worst if at[0] < at[-1] and len(at) == 2}
+        mirrors = {at[::-1] for at in cases.worst if len(at) == 2 and at[0] < at[1]}
         witnesses = tuple(
-            Witness(
-                tuple(matrix.labels[index] for index in at),
-                {},
-                tuple(_entry(matrix, at[a], at[b]) for a, b in axiom.pairs),
-                Evidence.EXACT,
-            )
+            replace(witness, points=tuple(matrix.labels[index] for index in at))
             for at in cases.worst
-            if at not in mirrors
+            if at not in mirrors and (witness := confirm(axiom, at))
         )
-        return Finding(axiom, Verdict.REFUTED, witnesses=witnesses, tried=cases.tried)
-    unit = _UNITS[len(axiom.points)]
-    if not cases.tried and matrix.size >= len(axiom.points) and axiom.key != "separation":
+        if witnesses:
+            return Finding(axiom, Verdict.REFUTED, witnesses=witnesses, tried=cases.tried)
+        reason = f"it seems to fail on {counted(cases.count, unit)}, but rounding may be the cause"
+        return Finding(axiom, Verdict.UNREFUTED, tried=cases.tried - cases.count, reason=reason)
+    if not cases.tried and matrix.size >= len(axiom.points) and axiom is not SEPARATION:
         return Finding(axiom, Verdict.UNREFUTED, reason="the entries that it needs are missing")
-    if axiom.key == "identity" and not matrix.diagonal:
+    if axiom is IDENTITY and not matrix.diagonal:
         summary, step = "no diagonal is given", "The source holds no diagonal, so it is taken as 0."
-    elif axiom.key == "symmetry" and matrix.mirrored:
+    elif axiom is SYMMETRY and matrix.mirrored:
         summary, step = "one triangle is given", "Each entry stands for both directions."
     else:
-        summary = f"all {cases.tried:,} {unit}" if cases.tried > 1 else f"all {unit}"
-        step = f"It holds on {summary}: each was checked."
+        summary, step = f"{counted(cases.tried, unit)} checked", f"Every {unit} was checked."
     return Finding(axiom, Verdict.PROVED, Proof(summary, scope, (Step(step),)), tried=cases.tried)
 
 

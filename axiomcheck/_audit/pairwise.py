@@ -1,249 +1,224 @@
-"""The matrix of a distance on points, and how much of it is the arithmetic's own noise."""
+"""The audit of a distance on rows of points.
+
+The scan proposes counterexamples, and the judge that `check` uses rules on them.
+"""
 
 import math
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 
-from axiomcheck._audit.matrix import Array, Matrix, admit, bands
+from axiomcheck import domains
+from axiomcheck._audit import blocks
+from axiomcheck._audit.engine import Origin, audit_matrix
+from axiomcheck._audit.matrix import Array, Matrix, admit
 from axiomcheck._audit.noise import Noise, relative_noise
 from axiomcheck._audit.pairs import Cases
 from axiomcheck._audit.readers.points import Points
+from axiomcheck._audit.result import Audit, Options
 from axiomcheck._audit.tiles import KEPT
-from axiomcheck._audit.workers import Workers
-from axiomcheck._core.distance import Distance, Effort, Progress
+from axiomcheck._certify import noise
+from axiomcheck._certify.case import Case
+from axiomcheck._certify.judge import Judge
+from axiomcheck._certify.match import match
+from axiomcheck._certify.rounding import directed_modes
+from axiomcheck._core.axioms import Axiom
+from axiomcheck._core.distance import Distance, Effort
+from axiomcheck._core.domain import Domain, Point
 from axiomcheck._core.errors import InputError
-from axiomcheck._core.findings import Undefined
+from axiomcheck._core.findings import Undefined, Witness
 from axiomcheck._core.params import Range
 from axiomcheck._core.shape import Shape
 from axiomcheck._core.subject import Subject
+from axiomcheck._symbolic import Formula, Untraceable, trace
 
-# Up to this many points, calling the function takes less time than tracing it.
-_CALLED = 100
-# A function with no formula is called for every pair: 25 million times at this size.
+# Up to this many points the function itself is quick enough.
+CALLED = 100
+# With no formula it is called for every pair: 25 million times at this size.
 MAX_CALLED = 5_000
-# Coordinates of pairs in one block of the formula, so that its temporaries stay in the cache.
-_BLOCK = 1 << 16
 # Rows that lend pairs for matching the formula and for measuring noise.
-_SAMPLED = 48
-_JITTERS = 4
+_SAMPLED = 40
 # The noise of all pairs is taken to be this many times the largest that the sample shows.
 _MARGIN = 8
-# A square root turns an error of ε into √ε. A change this many times larger is a jump, no noise.
-_JUMP = 32
-# Nor is a change of this share of a typical distance.
-_JUMP_SHARE = 0.05
-# Zeros between different points that are looked into, one by one.
-_ZEROS = 2_000
+# A change of this share of a typical distance is a jump of the function, and no noise.
+_JUMP = 0.01
 
 
-@dataclass(frozen=True)
-class Computed:
-    matrix: Matrix
-    noise: Noise
-    separation: Cases  # equal points are rightly 0 apart, so the matrix alone cannot tell
-    undecided: int  # pairs too close for their 0 to be told from rounding
-    undefined: tuple[Undefined, ...]
-    calls: int
-
-
-def compute(distance: Distance, points: Points, workers: Workers, progress: Progress) -> Computed:
+def audit_points(source: str, points: Points, distance: Distance, options: Options) -> Audit:
     admit(len(points.rows))
-    if ranges := [name for name, value in distance.params.items() if isinstance(value, Range)]:
-        raise InputError(
-            f"An audit needs one value of {ranges[0]}: pass --param {ranges[0]}=VALUE."
-        )
-    pairs = _Pairs(distance, points.rows)
+    for name, value in distance.params.items():
+        if isinstance(value, Range):
+            raise InputError(f"An audit needs one value of {name}: pass --param {name}=VALUE.")
+    pairs = _Pairs(distance, points)
     with pairs.subject.quiet():
         pairs.require_a_number()
-        values = pairs.by_formula(workers, progress) if pairs.size > _CALLED else None
-        how = "from the function's formula, checked against it on a sample of pairs"
-        if values is None:
-            values, how = pairs.by_calls(progress), "by calling the function on every pair"
-        noise = pairs.noise(values)
-        separation, undecided = pairs.separate(values, noise)
-        legal = pairs.legal()
-        undefined = pairs.undefined(values, legal, points)
-    notes = [*points.notes, f"The distances were computed {how}."]
-    if distance.domain and (outside := np.flatnonzero(~legal & ~pairs.gaps)).size:
-        notes.append(
-            f"Points outside the domain of {distance.name} ({distance.domain.describe()}):"
-            f" {len(outside):,}, the first being {points.labels[outside[0]]!r}."
-        )
-    matrix = Matrix(values, points.labels, tuple(notes))
-    return Computed(matrix, noise, separation, undecided, undefined, pairs.subject.calls)
+        matrix, undefined = pairs.compute(options)
+        blur = pairs.measure_noise()
+        origin = Origin(source, blur, pairs.zeros(matrix.values, blur.zero), pairs.confirm)
+        audit = audit_matrix(distance.name, matrix, options, origin)
+    return replace(
+        audit,
+        params=distance.params,
+        formula=pairs.formula.math if pairs.formula else None,
+        calls=pairs.subject.calls,
+        undefined=undefined,
+    )
 
 
 class _Pairs:
-    def __init__(self, distance: Distance, stored: Array) -> None:
-        self.distance = distance
-        self.rows = np.array(stored, float)
-        self.size, self.dim = self.rows.shape
-        self.gaps = np.isnan(self.rows).any(axis=1)
+    def __init__(self, distance: Distance, given: Points) -> None:
+        self.distance, self.params, self.given = distance, distance.params, given
         self.subject = Subject(distance.function, Effort(timeout=math.inf))
+        self.rows = np.array(given.rows, float)
+        self.size, self.dim = self.rows.shape
         self.shape = (distance.domain and distance.domain._shape()) or Shape()
-        self.stored_eps = float(np.finfo(stored.dtype if stored.dtype.kind == "f" else float).eps)
-        self.eps = float(np.finfo(float).eps)  # of the function's arithmetic
-        self.magnitude = float(np.abs(self.rows[np.isfinite(self.rows)]).max(initial=0))
-        if self.shape.kind == "scalar" and self.dim != 1:
-            raise InputError(f"{distance.name} takes numbers, but each row has {self.dim} of them.")
-        if self.shape.kind == "set" and not np.isin(self.rows, (0, 1)).all():
-            raise InputError(f"{distance.name} takes sets. Write each as a row of 0s and 1s.")
-        self.points = [self.point(row) for row in self.rows]
+        self.domain = self._space()
+        self.points = [self._point(row) for row in self.rows]
 
-    def point(self, row: Array) -> object:
-        """A row as the distance's own domain would give it."""
+    def _space(self) -> Domain:
+        """A domain that holds the rows, whatever the distance's own asks of them."""
+        name, gaps = self.distance.name, bool(np.isnan(self.rows).any())
+        if self.shape.kind == "set":
+            if not np.isin(self.rows, (0, 1)).all():
+                raise InputError(f"{name} takes sets. Write each as a row of 0s and 1s.")
+            return domains.sets()
+        if self.shape.kind == "scalar":
+            if self.dim != 1:
+                raise InputError(f"{name} takes numbers, but each row has {self.dim} of them.")
+            return domains.scalar(missing=gaps)
+        # Places keep their own equality: the poles have every longitude.
+        if self.shape.surface == "latlon" and self.dim == 2:
+            return domains.latlon()
+        return domains.real(missing=gaps)
+
+    def _point(self, row: Array) -> Point:
         if self.shape.kind == "set":
             return frozenset(np.flatnonzero(row).tolist())
         return float(row[0]) if self.shape.kind == "scalar" else row
 
     def call(self, i: int, j: int) -> float:
-        return self.subject(self.points[i], self.points[j], self.distance.params)
+        return self.subject(self.points[i], self.points[j], self.params)
+
+    @cached_property
+    def sample(self) -> dict[tuple[int, int], float]:
+        """The function where trouble is likeliest: a point with itself, its nearest or farthest."""
+        rng, rows = np.random.default_rng(0), np.nan_to_num(self.rows)
+        by_length = np.argsort(np.abs(rows).sum(axis=1))
+        chosen = [*rng.permutation(self.size)[:_SAMPLED], by_length[0], by_length[-1]]
+        pairs = []
+        for i in chosen:
+            gaps = np.abs(rows - rows[i]).sum(axis=1)
+            nearest = np.where(gaps > 0, gaps, np.inf).argmin()
+            pairs += [
+                (int(i), int(j)) for j in (i, nearest, gaps.argmax(), rng.integers(self.size))
+            ]
+        return {pair: self.call(*pair) for pair in pairs}
+
+    @cached_property
+    def typical(self) -> float:
+        sizes = [abs(value) for (i, j), value in self.sample.items() if i != j and abs(value) > 0]
+        return float(np.median(sizes)) if sizes else 1.0
 
     def require_a_number(self) -> None:
-        rows = np.linspace(0, self.size - 1, min(self.size, 16), dtype=int).tolist()
-        if all(math.isnan(self.call(i, j)) for i in rows for j in rows) and self.subject.failure:
+        if all(map(math.isnan, self.sample.values())) and self.subject.failure:
             raise InputError(
                 f"{self.distance.name} {self.subject.failure.outcome} on every pair of rows that"
                 f" was tried. Each is a vector of {self.dim} numbers."
             )
 
-    def by_calls(self, progress: Progress) -> Array:
-        if self.size > MAX_CALLED:
-            raise InputError(
-                f"{self.distance.name} has no formula to compute in blocks, and is called pair by"
-                f" pair for at most {MAX_CALLED:,} points. Audit a sample, or the matrix as .npy."
-            )
-        values = np.empty((self.size, self.size))
-        for i in range(self.size):
-            values[i] = [self.call(i, j) for j in range(self.size)]
-            progress("computing", (i + 1) / self.size)
-        return values
-
-    def by_formula(self, workers: Workers, progress: Progress) -> Array | None:
-        from axiomcheck._symbolic import Untraceable, trace
-
-        kind, params = self.shape.kind, self.distance.params
+    @cached_property
+    def formula(self) -> Formula | None:
+        kind = self.shape.kind
+        shape = Shape(kind, None if kind == "scalar" else self.dim)
+        pairs = [((self.points[i], self.points[j]), self.params) for i, j in self.sample]
         try:
-            shape = Shape(kind, None if kind == "scalar" else self.dim)
-            formula = trace(self.distance.function, shape, params)
+            formula = trace(self.distance.function, shape, self.params)
+            match(self.subject, self.domain, formula, pairs)
         except Untraceable:
             return None
-        # The rows are already what the formula computes on: indicators, for sets.
-        formula = type(formula)(formula.expr, Shape(dim=self.dim))
-        values = np.empty((self.size, self.size))
-        side = max(4, math.isqrt(_BLOCK // self.dim))
+        return formula
 
-        def fill(rows: slice) -> int:
-            for columns in bands(self.size, side):
-                block = formula.compute(self.rows[rows, None], self.rows[None, columns], params)
-                values[rows, columns] = np.where(np.isfinite(block), block, np.nan)
-            return rows.stop
+    def compute(self, options: Options) -> tuple[Matrix, tuple[Undefined, ...]]:
+        """The matrix, and a pair of legal points for each way in which the function fails."""
+        advance = partial(options.progress, "computing")
+        if self.size > CALLED and self.formula:
+            values = blocks.compute(self.formula, self.rows, self.params, options.workers, advance)
+            np.fill_diagonal(values, np.nan)
+            how = "from the function's formula, which was matched to it on a sample of pairs"
+        else:
+            self._admit_calls(self.size**2)
+            values = np.full((self.size, self.size), np.nan)
+            how = "by calling the function on every pair"
+        self._admit_calls(sum(int(np.isnan(row).sum()) for row in values))
 
-        for done in workers.map(fill, bands(self.size, side)):
-            progress("computing", done / self.size)
-        noise = self.noise(values)
-        for i, j in self.sample(values):
-            near = 2 * noise.absolute
-            if not np.isclose(values[i, j], self.call(i, j), 4 * noise.relative, near, True):
-                return None
-        return values
+        # The function has the last word on d(x,x), and wherever its formula gives no number.
+        domain, labels = self.distance.domain or self.domain, self.given.labels
+        legal = [domain.contains(point) for point in self.points]
+        undefined: dict[str, Undefined] = {}
+        for i, row in enumerate(values):
+            for j in np.flatnonzero(np.isnan(row)).tolist():
+                row[j] = value = self.call(i, j)
+                failure = math.isnan(value) and legal[i] and legal[j] and self.subject.failure
+                if failure and failure.kind not in undefined:
+                    case = Undefined((labels[i], labels[j]), self.params, failure.outcome)
+                    undefined[failure.kind] = case
+            advance((i + 1) / self.size)
 
-    def sample(self, values: Array) -> list[tuple[int, int]]:
-        """Pairs where trouble is likeliest: a point with itself, its nearest and its farthest."""
-        rng = np.random.default_rng(0)
-        rows = rng.permutation(self.size)[:_SAMPLED].tolist()
-        rows += np.argsort(-np.abs(values.diagonal()))[:4].tolist()
-        rows += np.flatnonzero(np.isnan(values.diagonal()))[:4].tolist()
-        pairs = []
-        for i in rows:
-            others = np.where(np.arange(self.size) == i, np.inf, values[i])
-            ends = [i, np.argsort(others)[0], np.argmax(values[i]), rng.integers(self.size)]
-            pairs += [(i, int(j)) for j in ends]
-        return list(dict.fromkeys(pairs))
+        notes = [*self.given.notes, f"The distances were computed {how}."]
+        if not all(legal):
+            notes.append(
+                f"Rows outside the domain of {self.distance.name} ({domain.describe()}):"
+                f" {legal.count(False):,}, the first being {labels[legal.index(False)]!r}."
+            )
+        return Matrix(values, labels, tuple(notes)), tuple(undefined.values())
 
-    def noise(self, values: Array) -> Noise:
-        sample = self.sample(values)
-        called = np.array([self.call(i, j) for i, j in sample])
-        numbers = called[np.isfinite(called)]
-        mantissas = np.frexp(numbers)[0]
-        if not (numbers % 1).any() and np.abs(numbers).max(initial=0) < 2**23:
-            return Noise(relative_noise(numbers))
-        single = not (mantissas * 2**24 % 1).any() and (mantissas * 2**16 % 1).any()
-        kind = np.dtype(np.float32 if single else np.float64)
-        self.eps = float(np.finfo(kind).eps)
-        relative = relative_noise(np.zeros(0, kind))
-        typical = float(np.abs(numbers).mean())
-        spreads = [
-            self.spread(i, j, value, typical) - relative * abs(value) / 2
-            for (i, j), value in zip(sample, called, strict=True)
-            if not math.isnan(value)
-        ]
-        absolute = _MARGIN * max(0, *spreads)
+    def _admit_calls(self, calls: int) -> None:
+        if calls > MAX_CALLED**2:
+            raise InputError(
+                f"{self.distance.name} has no formula that covers these rows, and is called pair by"
+                f" pair for at most {MAX_CALLED:,} points. Audit a sample, or the matrix as .npy."
+            )
+
+    def measure_noise(self) -> Noise:
+        relative, stored = relative_noise(self.rows), self.given.rows.dtype
+        step = float(np.finfo(stored if stored.kind == "f" else float).eps)
+        changes = [0.0]
+        for (i, j), value in self.sample.items():
+            x, y = self.points[i], self.points[j]
+            others = noise.rerounded(self.subject, x, y, self.params)
+            nearby = [] if directed_modes() else list(noise.jittered(self.domain, (x, y)))
+            if i == j and self.shape.kind != "set":
+                # Rows are unit vectors, say, only as nearly as their type allows.
+                nearby += [(x * factor, y * factor) for factor in (1 - step, 1 + step)]
+            others += [self.subject(a, b, self.params) for a, b in nearby]
+            change = noise.deviation(value, others)
+            if change < _JUMP * max(self.typical, abs(value)):
+                changes.append(change - relative * abs(value) / 2)
+        absolute = _MARGIN * max(changes)
         return Noise(relative, absolute, absolute)
 
-    def spread(self, i: int, j: int, value: float, typical: float) -> float:
-        """How far d moves when the points' last digits do. Equal coordinates move together."""
-        # Points stored in float32 are unit vectors, say, only so nearly. d(x,x) shows that.
-        eps = max(self.eps, self.stored_eps) if i == j else self.eps
-        jump = min(_JUMP * math.sqrt(eps) * max(typical, self.magnitude), _JUMP_SHARE * typical)
-        distinct, places = np.unique(self.rows[[i, j]], return_inverse=True)
-        rng = np.random.default_rng([i, j])
-        changes = []
-        for ulps in rng.integers(-2, 3, (_JITTERS, len(distinct))):
-            x, y = (distinct * (1 + ulps * eps))[places].reshape(2, -1)
-            changes.append(self.subject(self.point(x), self.point(y), self.distance.params) - value)
-        return max((abs(change) for change in changes if abs(change) <= jump), default=0.0)
-
-    def separate(self, values: Array, noise: Noise) -> tuple[Cases, int]:
-        """Different points whose distance is 0 but for noise. Every such entry becomes 0."""
-        kinds = np.unique(self.rows + 0.0, axis=0, return_inverse=True)[1].ravel()
-        domain = self.distance.domain
-        typical = float(np.nan_to_num(np.abs(values[:_SAMPLED])).mean())
-        zeros: list[tuple[int, ...]] = []
-        tried = looked = undecided = 0
+    def zeros(self, values: Array, floor: float) -> Cases:
+        """Different points whose distance is 0 but for noise, those farthest apart first."""
+        rows = np.nan_to_num(self.rows, nan=np.inf) + 0.0  # the sum turns -0.0 into 0.0
+        kinds = np.unique(rows, axis=0, return_inverse=True)[1].ravel()
+        places = self.domain._shape() and self.shape.surface == "latlon"
+        tried, count, widest = 0, 0, []
         for i, row in enumerate(values):
-            small, differ = np.abs(row) <= noise.zero, kinds != kinds[i]
+            small, differ = np.abs(row) <= floor, kinds != kinds[i]
+            if places:
+                for j in np.flatnonzero(small & differ):
+                    differ[j] = not self.domain.same(self.points[i], self.points[j])
             row[small & ~differ] = 0
             tried += int(np.count_nonzero(differ & ~np.isnan(row)))
-            suspects = np.flatnonzero(small & differ).tolist()
-            undecided += len(suspects[max(0, _ZEROS - looked) :])
-            for j in suspects[: max(0, _ZEROS - looked)]:
-                looked += 1
-                x, y = self.rows[i], self.rows[j]
-                same = domain and self.shape.surface == "latlon" and domain.same(x, y)
-                if same or np.array_equal(x, y, equal_nan=True):
-                    continue
-                value = self.call(i, j)
-                if abs(value) > _MARGIN * self.spread(i, j, value, typical):
-                    continue
-                # Closer than this, a distance that grows with the square of the gap is lost.
-                reach = _JUMP * math.sqrt(self.eps) * np.nanmax(np.abs([x, y]))
-                if noise.zero and np.nanmax(np.abs(x - y)) <= reach:
-                    undecided += 1
-                else:
-                    row[j] = 0
-                    zeros.append((i, j))
-        return Cases(tried, len(zeros), tuple(zeros[:KEPT])), undecided
+            if len(found := np.flatnonzero(small & differ)):
+                count += len(found)
+                gaps = np.nan_to_num(np.abs(rows[found[:_SAMPLED]] - rows[i])).max(axis=1)
+                widest.append((-gaps.max(), i, int(found[gaps.argmax()])))
+        return Cases(tried, count, tuple((i, j) for _, i, j in sorted(widest)[:KEPT]))
 
-    def legal(self) -> Array:
-        domain = self.distance.domain
-        if domain is None:
-            return np.asarray(np.isfinite(self.rows).all(axis=1))
-        return np.array([domain.contains(point) for point in self.points])
-
-    def undefined(self, values: Array, legal: Array, points: Points) -> tuple[Undefined, ...]:
-        """One pair for each way in which the function gives no number for legal points."""
-        gaps = (
-            (i, j)
-            for i in np.flatnonzero(legal).tolist()
-            for j in np.flatnonzero(np.isnan(values[i]) & legal)[:2].tolist()
-        )
-        found: dict[str, Undefined] = {}
-        for i, j in islice(gaps, _ZEROS):
-            if math.isnan(self.call(i, j)) and (failure := self.subject.failure):
-                labels = (points.labels[i], points.labels[j])
-                case = Undefined(labels, self.distance.params, failure.outcome)
-                found.setdefault(failure.kind, case)
-        return tuple(found.values())
+    def confirm(self, axiom: Axiom, at: tuple[int, ...]) -> Witness | None:
+        judge = Judge(self.subject, self.domain, self.formula, (), self.typical)
+        values = tuple(self.call(at[i], at[j]) for i, j in axiom.pairs)
+        ruling = judge.rule(Case(axiom, tuple(self.points[i] for i in at), self.params, values))
+        return replace(ruling.witness(), exact=()) if ruling.broken else None

@@ -5,7 +5,7 @@ import numpy as np
 from axiomcheck._audit.matrix import Array
 
 
-def relax(best: Array, first: Array, second: Array) -> None:
+def relax(best: Array, first: Array, second: Array, upper: bool) -> None:
     for row, legs in zip(best, first, strict=True):
         np.fmin(row, np.fmin.reduce(legs[:, None] + second), out=row)
 

@@ -1,10 +1,28 @@
-"""What an audit finds out."""
+"""What an audit is given, and what it finds out."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from numbers import Real
 
-from axiomcheck._audit.matrix import Array
+from axiomcheck._audit.matrix import Matrix
+from axiomcheck._audit.scan import Scan
+from axiomcheck._audit.tiles import Plan
+from axiomcheck._audit.workers import Workers
+from axiomcheck._core.distance import Progress
+from axiomcheck._core.errors import InputError
 from axiomcheck._core.findings import Result
+
+
+@dataclass(frozen=True)
+class Options:
+    tolerance: float = 0.0
+    workers: Workers = field(default_factory=Workers)
+    progress: Progress = lambda stage, share: None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.tolerance, Real) or not 0 <= self.tolerance < math.inf:
+            raise InputError(f"The tolerance is a finite number from 0 up, not {self.tolerance!r}.")
 
 
 @dataclass(frozen=True)
@@ -22,30 +40,26 @@ class BlamedPoint:
     triples: int  # broken triples that it is part of
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
 class Audit(Result):
     """The verdicts on one matrix. A witness's points are labels, and the worst comes first."""
 
-    size: int = 0
-    labels: Sequence[str] = ()
-    missing: int = 0  # entries off the diagonal
-    tolerance: float = 0.0
-    broken_cases: Mapping[str, int] = field(default_factory=dict)  # by axiom; ordered, as below
-    triples: int = 0  # ordered triples of distinct points with D[i,j] > D[i,k] + D[k,j]
-    pairs: int = 0  # ordered pairs (i,j) that have such a k
-    worst_excess: float = 0.0  # also the smallest constant to add off the diagonal
-    blamed_entries: tuple[BlamedEntry, ...] = ()
-    blamed_points: tuple[BlamedPoint, ...] = ()
-    exponent: float | None = None  # the largest that mends it; 0 if none does; None if not sought
-    heat: Array | None = field(default=None, compare=False)  # broken triples, by their long side
-    histogram: tuple[tuple[float, float, int], ...] = ()  # pairs whose excess is from, up to
-    closure: "Closure | None" = None
+    matrix: Matrix
+    options: Options
+    plan: Plan
+    scan: Scan
+    missing: int  # entries off the diagonal
+    counts: Mapping[str, int]  # for each axiom, the points, ordered pairs or triples that break it
+    worst_excess: float  # also the smallest constant to add off the diagonal
+    blamed_entries: tuple[BlamedEntry, ...]
+    blamed_points: tuple[BlamedPoint, ...]
 
+    @property
+    def triples(self) -> int:
+        """Ordered triples of distinct points with D[i,j] > D[i,k] + D[k,j]."""
+        return self.counts["triangle"]
 
-@dataclass(frozen=True)
-class Closure:
-    """The matrix of shortest paths, audited in its turn."""
-
-    values: Array = field(compare=False, repr=False)
-    lowered: int  # entries
-    audit: Audit
+    @property
+    def pairs(self) -> int:
+        """Ordered pairs (i,j) that have such a k."""
+        return self.scan.pairs if self.triples else 0

@@ -13,7 +13,7 @@ import numpy as np
 
 from axiomcheck._audit import plain
 from axiomcheck._audit.extras import require
-from axiomcheck._audit.matrix import Array, bands, working_type
+from axiomcheck._audit.matrix import TILE, Array, bands, working_type
 from axiomcheck._audit.noise import Slack
 
 # Up to about this many points NumPy has finished before numba has started.
@@ -76,16 +76,18 @@ def cell_width(size: int) -> int:
     return -(-size // CELLS)
 
 
-def pack(source: Array, diagonal: int | None = None, power: float = 1.0) -> Array:
-    """A block as the loops take it: aligned, and padded with NaN to multiples of 4.
+def pack(
+    source: Array, diagonal: int | None = None, power: float = 1.0, room: Array | None = None
+) -> Array:
+    """A block as the loops take it: aligned, and padded with NaN to multiples of 8.
 
     NaN also hides the matrix's diagonal, which runs `diagonal` columns right of the block's own.
     """
     kind = working_type(source)
     height, width = source.shape
-    shape = (height + -height % 4, width + -width % 4)
+    shape = (height + -height % 8, width + -width % 8)
     length = shape[0] * shape[1] * kind.itemsize
-    raw = np.empty(length + _CACHE_LINE, np.uint8)
+    raw = np.empty(length + _CACHE_LINE, np.uint8) if room is None else room
     start = -raw.ctypes.data % _CACHE_LINE
     block = raw[start : start + length].view(kind).reshape(shape)
     block[:height, :width] = source
@@ -104,14 +106,17 @@ def scan_tile(out: Array, into: Array, rows: slice, columns: slice, plan: Plan) 
     run = loops(size)
     tally = Tally(rows, columns)
     direct = pack(out[:, columns], rows.start - columns.start, plan.power)
-    if plan.symmetric and rows == columns:
+    upper = plan.symmetric and rows == columns
+    if upper:
         direct[np.tri(len(direct), dtype=bool)] = np.nan
+    # Fresh memory for each block would cost more in page faults than copying it does.
+    left, right = np.empty((2, TILE * TILE * direct.itemsize + _CACHE_LINE), np.uint8)
 
     best = pack(np.broadcast_to(direct.dtype.type(np.inf), direct.shape))
     for via in bands(size):
-        first = pack(out[:, via], rows.start - via.start, plan.power)
-        second = pack(into[:, via].T, via.start - columns.start, plan.power)
-        run.relax(best, first, second)
+        first = pack(out[:, via], rows.start - via.start, plan.power, left)
+        second = pack(into[:, via].T, via.start - columns.start, plan.power, right)
+        run.relax(best, first, second, upper)
         if plan.incomplete:
             routes = _known(first) @ _known(second)
             tally.complete += int((routes * _known(direct)).sum(dtype=np.float64))
@@ -125,8 +130,8 @@ def scan_tile(out: Array, into: Array, rows: slice, columns: slice, plan: Plan) 
     per_pair = np.zeros(direct.shape, np.int32)
     involved = np.zeros(size, np.int64)
     for via in bands(size):
-        first = pack(out[:, via], rows.start - via.start, plan.power)
-        second = pack(into[:, via], columns.start - via.start, plan.power)
+        first = pack(out[:, via], rows.start - via.start, plan.power, left)
+        second = pack(into[:, via], columns.start - via.start, plan.power, right)
         per_via = np.zeros(first.shape[1], np.int64)
         run.count(per_pair, per_via, limit, first, second)
         involved[via] = per_via[: via.stop - via.start]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
@@ -40,8 +40,12 @@ class Workers:
     scheduler: str | None = None
 
     def __post_init__(self) -> None:
-        if self.threads is not None and self.threads < 1:
-            raise InputError(f"The number of threads is at least 1, not {self.threads}.")
+        if self.threads is not None and not (isinstance(self.threads, int) and self.threads > 0):
+            raise InputError(f"The number of threads is at least 1, not {self.threads!r}.")
+        if self.scheduler is not None:
+            if not isinstance(self.scheduler, str) or not self.scheduler.strip():
+                raise InputError("Give the scheduler's address, such as tcp://HOST:8786.")
+            require("distributed", "cluster", "--scheduler")
 
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         """Results in order, from this machine's threads. NumPy and the kernel release the GIL."""
@@ -87,4 +91,10 @@ class Workers:
                     client.submit(scan_tile, out[i.start], into[j.start], i, j, plan, pure=False)
                     for i, j in batch
                 ]
-                yield from (future.result() for future in futures)
+                try:
+                    yield from (future.result() for future in futures)
+                except (ImportError, OSError, CancelledError, distributed.KilledWorker) as error:
+                    raise InputError(
+                        f"The cluster at {self.scheduler} did not finish the scan: {error}\n"
+                        "  Its workers need this version of axiomcheck, and memory for the matrix."
+                    ) from error

@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from typing import TypeVar
 
 from axiomcheck._audit.matrix import Array, Matrix
 from axiomcheck._audit.readers import arrays, grid, long, phylip, points, tsplib
 from axiomcheck._audit.readers.points import Points
 from axiomcheck._audit.readers.text import Table, opening
 from axiomcheck._core.errors import InputError
+
+T = TypeVar("T")
 
 
 def _table(path: Path, key: str | None) -> Matrix:
@@ -20,10 +23,10 @@ def _table(path: Path, key: str | None) -> Matrix:
     return _keyless(lambda _: grid.read(table))(path, key)
 
 
-def _keyless(read: Callable[[Path], Matrix]) -> Callable[[Path, str | None], Matrix]:
-    def reader(path: Path, key: str | None) -> Matrix:
+def _keyless(read: Callable[[Path], T]) -> Callable[[Path, str | None], T]:
+    def reader(path: Path, key: str | None) -> T:
         if key is not None:
-            raise InputError("--key is for JSON and long form. This file holds one matrix.")
+            raise InputError("--key is for JSON and long form. This file holds one table.")
         return read(path)
 
     return reader
@@ -41,15 +44,15 @@ MATRIX_FORMATS: dict[str, Callable[[Path, str | None], Matrix]] = {
     "tsplib": _keyless(tsplib.read),
 }
 
-POINT_FORMATS: dict[str, Callable[[Path], Points]] = {
-    "csv": points.read_table,
-    "tsv": points.read_table,
-    "labelled": lambda path: points.read_table(path, labelled=True),
-    "bare": lambda path: points.read_table(path, labelled=False),
-    "npy": lambda path: points.from_array(arrays.load_npy(path)),
-    "json": lambda path: points.from_array(arrays.load_json(path, None)[0]),
-    "word2vec": points.read_vectors,
-    "glove": points.read_vectors,
+POINT_FORMATS: dict[str, Callable[[Path, str | None], Points]] = {
+    "csv": _keyless(points.read_table),
+    "tsv": _keyless(points.read_table),
+    "labelled": _keyless(lambda path: points.read_table(path, labelled=True)),
+    "bare": _keyless(lambda path: points.read_table(path, labelled=False)),
+    "npy": _keyless(lambda path: points.from_array(arrays.load_npy(path))),
+    "json": lambda path, key: points.from_array(arrays.load_json(path, key)[0]),
+    "word2vec": _keyless(points.read_vectors),
+    "glove": _keyless(points.read_vectors),
 }
 
 
@@ -62,11 +65,13 @@ def read_matrix(
         return MATRIX_FORMATS[form](file, key)
 
 
-def load_points(path: str | PathLike[str], form: str | None = None) -> Points:
+def load_points(
+    path: str | PathLike[str], form: str | None = None, key: str | None = None
+) -> Points:
     with _reading(path) as file:
         form = form or _container(file) or ("glove" if points.are_vectors(file) else "csv")
         _require(form, list(POINT_FORMATS), "points")
-        return POINT_FORMATS[form](file)
+        return POINT_FORMATS[form](file, key)
 
 
 def read_points(path: str | PathLike[str]) -> tuple[list[str], Array]:

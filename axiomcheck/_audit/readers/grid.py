@@ -88,7 +88,7 @@ def _body(table: Table, after: int) -> list[_Line]:
 
 def _mostly_zero(diagonal: Sequence[float], *, or_missing: bool = False) -> bool:
     values = np.array(diagonal, float)
-    return 2 * np.count_nonzero((abs(values) < 1e-6) | or_missing & np.isnan(values)) > len(values)
+    return 2 * int(((abs(values) < 1e-6) | or_missing & np.isnan(values)).sum()) > len(values)
 
 
 def _diagonal(body: list[_Line], shift: int = 0) -> list[float]:

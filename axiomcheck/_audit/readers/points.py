@@ -69,7 +69,8 @@ def read_table(path: Path, labelled: bool | None = None) -> Points:
     coordinates = [at for at in range(width) if at not in texts]
     if not coordinates:
         raise InputError(f"Line {sample[0].line} holds no coordinates.")
-    rows, labels = [], []
+    rows: list[Array] = []
+    labels: list[str] = []
     for line, cells in table.after(sample[0].line - 1):
         if len(cells) < width or any(cells[width:]):
             raise InputError(f"Line {line} has {len(cells)} cells, where others have {width}.")

@@ -1,0 +1,103 @@
+"""Auditing a matrix or a data set from Python."""
+
+import base64
+from typing import Any
+
+from click import unstyle
+
+from axiomcheck._api.report import Report
+from axiomcheck._audit import repairs
+from axiomcheck._audit.matrix import Array
+from axiomcheck._audit.result import Audit, BlamedEntry, BlamedPoint, Options
+from axiomcheck._audit.sources import audit_source
+from axiomcheck._audit.workers import Workers
+from axiomcheck._catalogue.registry import GivenParams
+from axiomcheck._core.errors import InputError
+from axiomcheck._core.expectation import Expectation
+from axiomcheck._report import audit as formats
+from axiomcheck._report import json, markdown
+from axiomcheck._report.audit_figures import FIGURES
+from axiomcheck._report.outcome import Outcome
+from axiomcheck._report.text import for_notebook
+from axiomcheck._targets.resolving import Given, resolve
+
+
+class AuditReport(Report):
+    """A finding for each axiom, with labels as its `points`; and the broken triples' figures."""
+
+    def __init__(self, found: Audit) -> None:
+        super().__init__(Outcome(found), seed=0)
+        self._audit = found
+
+    @property
+    def triples(self) -> int:
+        """Ordered triples of distinct points that break the triangle inequality."""
+        return self._audit.triples
+
+    @property
+    def pairs(self) -> int:
+        """Ordered pairs that are the long side of such a triple."""
+        return self._audit.pairs
+
+    @property
+    def worst_excess(self) -> float:
+        """The largest d(x,z) - d(x,y) - d(y,z), which is the smallest constant that mends it."""
+        return self._audit.worst_excess
+
+    @property
+    def blamed_entries(self) -> tuple[BlamedEntry, ...]:
+        """Each has `points`, `value`, `too_long`, `triples` and `bound`."""
+        return self._audit.blamed_entries
+
+    @property
+    def blamed_points(self) -> tuple[BlamedPoint, ...]:
+        """Each has `point` and `triples`."""
+        return self._audit.blamed_points
+
+    def closure(self) -> Array:
+        """A new array, in the rows' order, with each distance lowered to its shortest path."""
+        return repairs.closure(self._audit)[0]
+
+    def to_markdown(self) -> str:
+        """The page that `--report` writes, without figures. Its exponent costs several scans."""
+        exponent = formats.exponent_sentence(repairs.largest_exponent(self._audit))
+        return markdown.document(formats.page(self._audit, {}, exponent))
+
+    def to_json(self) -> str:
+        """The document that `--json` writes."""
+        return json.document([formats.data(self._audit, Expectation())])
+
+    def __repr__(self) -> str:
+        return unstyle(formats.text(self._audit, Expectation()))
+
+    def _repr_markdown_(self) -> str:
+        figures = {
+            title: f"data:image/png;base64,{base64.b64encode(draw(self._audit, 'png')).decode()}"
+            for title, draw in FIGURES.values()
+            if self.triples
+        }
+        return for_notebook(formats.page(self._audit, figures))
+
+
+def audit(
+    data: Any,
+    *,
+    metric: Given | None = None,
+    params: GivenParams = None,
+    key: str | None = None,
+    format: str | None = None,
+    tolerance: float = 0.0,
+    threads: int | None = None,
+    scheduler: str | None = None,
+) -> AuditReport:
+    """Test every pair and triple of an array, a DataFrame or a file.
+
+    `data` is a square matrix or SciPy's condensed form, with NaN where a distance is unknown.
+    With `metric`, a function or a TARGET, its rows are points. The other arguments are the
+    command's options of the same names.
+    """
+    if params and metric is None:
+        raise InputError("`params` is for the distance that `metric` names.")
+    options = Options(tolerance, Workers(threads, scheduler))
+    distance = None if metric is None else resolve(metric, params=params)
+    return AuditReport(audit_source(data, options, distance, format, key))

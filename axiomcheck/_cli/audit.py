@@ -1,0 +1,153 @@
+"""axiomcheck audit"""
+
+import os
+import sys
+from contextlib import redirect_stdout
+from functools import partial
+from pathlib import Path
+
+import click
+
+from axiomcheck._audit import repairs
+from axiomcheck._audit.matrix import Matrix
+from axiomcheck._audit.readers import MATRIX_FORMATS, POINT_FORMATS
+from axiomcheck._audit.result import Audit, Options
+from axiomcheck._audit.sources import audit_source
+from axiomcheck._audit.workers import Workers
+from axiomcheck._audit.writers import SUFFIXES, write_matrix
+from axiomcheck._cli import options
+from axiomcheck._cli.output import emit
+from axiomcheck._cli.progress import watching
+from axiomcheck._core.errors import InputError
+from axiomcheck._core.expectation import Expectation
+from axiomcheck._core.params import Params
+from axiomcheck._report import audit as formats
+from axiomcheck._report.audit_figures import FIGURES
+from axiomcheck._report.files import (
+    replacing,
+    require_ours,
+    require_writable,
+    stems,
+    write_generated,
+)
+from axiomcheck._report.markdown import document
+from axiomcheck._report.outcome import Outcome
+from axiomcheck._targets import resolve
+
+
+@click.command()
+@click.argument("file", type=options.PATH)
+@click.option("--metric", metavar="TARGET", help="The rows are points: apply this distance.")
+@options.param
+@click.option("--key", metavar="NAME", help="Which matrix of a JSON file, or column of long form.")
+@click.option(
+    "--format",
+    "form",
+    metavar="F",
+    help=f"Where the file does not tell: {', '.join(MATRIX_FORMATS | POINT_FORMATS)}.",
+)
+@click.option(
+    "--tolerance",
+    type=float,
+    default=0.0,
+    metavar="T",
+    help="Allow violations of up to this much, in the matrix's units.",
+)
+@options.expect
+@options.breaks
+@click.option("--allow-undefined", is_flag=True, help="Accept NaN or errors from --metric.")
+@click.option(
+    "--repair",
+    type=options.PATH,
+    metavar="OUT",
+    help=f"Write the shortest-path closure ({', '.join(SUFFIXES)}), and audit it.",
+)
+@click.option("--threads", type=int, metavar="N", help="Threads to scan on.  [default: all cores]")
+@click.option("--scheduler", metavar="ADDRESS", help="Scan on this Dask cluster.")
+@options.config
+@options.json
+@options.report
+def audit(
+    file: Path,
+    metric: str | None,
+    params: Params,
+    key: str | None,
+    form: str | None,
+    tolerance: float,
+    expect: str,
+    breaks: tuple[str, ...],
+    allow_undefined: bool,
+    repair: Path | None,
+    threads: int | None,
+    scheduler: str | None,
+    config: Path | None,
+    json_file: Path | None,
+    report: Path | None,
+) -> None:
+    """Test every pair and triple of a distance matrix or data set.
+
+    FILE is a matrix as CSV, TSV, long form, .npy, JSON, PHYLIP or TSPLIB. With --metric it holds
+    points, as CSV, .npy, word2vec or GloVe text. A report's figures are written beside it.
+
+    \b
+    Examples:
+      axiomcheck audit distances.csv --report audit.md
+      axiomcheck audit table.json --key durations --expect quasimetric
+      axiomcheck audit embeddings.npy --metric cosine
+    """
+    if params and metric is None:
+        raise InputError("--param is for the distance that --metric names.")
+    figures = _figure_files(report) if report else {}
+    _require_apart(file, [repair, json_file, report, *figures.values()])
+    if repair:
+        if repair.suffix.lower() not in SUFFIXES:
+            raise InputError(f"--repair writes {', '.join(SUFFIXES)}; {repair} is none of them.")
+        require_writable(repair)
+    expectation = Expectation(expect, breaks, allow_undefined)
+    # What a user's function prints must not end up among the results.
+    with watching([file.name]) as watcher, redirect_stdout(sys.stderr):
+        given = Options(tolerance, Workers(threads, scheduler), partial(watcher, 0))
+        distance = None if metric is None else resolve(metric, params=params, config=config)
+        found = audit_source(file, given, distance, form, key)
+        repaired = _repair(found, repair) if repair else None
+        if report:
+            _write_report(found, repaired, report, figures if found.triples else {})
+    results = [formats.data(found, expectation, repaired)]
+    emit(formats.text(found, expectation, repaired), results, json_file)
+    sys.exit(int(Outcome(found, expectation).exit))
+
+
+def _figure_files(report: Path) -> dict[str, Path]:
+    files = {name: report.with_name(f"{stems([report.stem])[0]}-{name}.svg") for name in FIGURES}
+    for path in files.values():
+        require_ours(path)
+    return files
+
+
+def _require_apart(file: Path, outputs: list[Path | None]) -> None:
+    paths = [path for path in outputs if path]
+    for path in paths:
+        if os.path.exists(path) and os.path.exists(file) and os.path.samefile(path, file):
+            raise InputError(f"{path} is the input, which is never written over. Name another.")
+    if len(set(map(os.path.realpath, paths))) < len(paths):
+        raise InputError("--repair, --json and --report each need a file of their own.")
+
+
+def _repair(found: Audit, path: Path) -> formats.Repaired:
+    suffix = path.suffix.lower()
+    # Text is read back in double precision, where the rounding of float32 would be a violation.
+    values, lowered = repairs.closure(found, double=suffix != ".npy")
+    with replacing(path) as stream:
+        write_matrix(stream, Matrix(values, found.matrix.labels), suffix)
+    del values
+    form = "npy" if suffix == ".npy" else "labelled"
+    return formats.Repaired(str(path), lowered, audit_source(path, found.options, form=form))
+
+
+def _write_report(
+    found: Audit, repaired: formats.Repaired | None, report: Path, figures: dict[str, Path]
+) -> None:
+    exponent = formats.exponent_sentence(repairs.largest_exponent(found))
+    links = {FIGURES[name][0]: path.name for name, path in figures.items()}
+    pictures = {path: FIGURES[name][1](found) for name, path in figures.items()}
+    write_generated({**pictures, report: document(formats.page(found, links, exponent, repaired))})

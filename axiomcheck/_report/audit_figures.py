@@ -1,0 +1,91 @@
+"""Where an audit's violations lie, and how large they are."""
+
+from typing import Any
+
+import numpy as np
+
+from axiomcheck._audit.result import Audit
+from axiomcheck._audit.tiles import BINS_PER_DECADE, cell_width
+from axiomcheck._report.figures import BLUE, canvas, save
+from axiomcheck._report.text import printable
+
+# Up to this many points, each has its label on the axes.
+LABELLED = 40
+LONGEST_LABEL = 18
+
+
+def heat_map(audit: Audit, kind: str = "svg") -> bytes:
+    from matplotlib import colormaps
+    from matplotlib.colors import ListedColormap, LogNorm
+    from matplotlib.ticker import StrMethodFormatter
+
+    heat, size = audit.scan.heat, audit.matrix.size
+    width = cell_width(size)
+    edge = len(heat) * width - 0.5
+    # One wrong entry makes one cell hundreds of times the rest, and even 1 must differ from 0.
+    scale = LogNorm(1, max(2, heat.max()))
+    colours = ListedColormap(colormaps["YlOrRd"](np.linspace(0.25, 1, 128)))
+    with canvas(6.4, 5.4) as figure:
+        axes = figure.subplots()
+        image = axes.imshow(
+            np.ma.masked_equal(heat, 0),
+            colours,
+            scale,
+            interpolation="none",
+            extent=(-0.5, edge, edge, -0.5),
+        )
+        axes.set(xlim=(-0.5, size - 0.5), ylim=(size - 0.5, -0.5))
+        axes.spines[:].set_visible(True)
+        if size <= LABELLED:
+            labels = [_short(label) for label in audit.matrix.labels]
+            axes.set_xticks(range(size), labels, rotation=90, fontsize=7)
+            axes.set_yticks(range(size), labels, fontsize=7)
+        place = "" if size <= LABELLED else ", by position from 0"
+        cells = f"\nA cell holds {width} × {width} pairs" if width > 1 else ""
+        axes.set(xlabel=f"z{place}", ylabel=f"x{place}")
+        axes.set_title(f"Broken triples with d(x,z) as the long side{cells}", fontsize=11)
+        bar = figure.colorbar(
+            image, ticks=_steps(scale.vmax), format=StrMethodFormatter("{x:,.0f}")
+        )
+        bar.minorticks_off()
+        return save(figure, kind)
+
+
+def histogram(audit: Audit, kind: str = "svg") -> bytes:
+    from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
+
+    bins = audit.scan.histogram
+    infinite = audit.pairs - sum(bins.values())
+    span = range(min(bins, default=0) - 4, max(bins, default=0) + 5)
+    edges = 10 ** (np.arange(span.start, span.stop + 1) / BINS_PER_DECADE)
+    with canvas() as figure:
+        axes = figure.subplots()
+        axes.stairs([bins.get(at, 0) for at in span], edges, fill=True, color=BLUE)
+        axes.set(xscale="log", ylabel="pairs", xlabel="d(x,z) minus its shortest detour")
+        few = len(span) <= 4 * BINS_PER_DECADE
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if few else (1,)))
+        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+        rest = f" ({infinite:,} with infinite excess are not drawn)" if infinite else ""
+        axes.set_title(f"Excess of each broken pair{rest}", fontsize=11)
+        return save(figure, kind)
+
+
+# Each figure by the end of its file's name, with its title.
+FIGURES = {
+    "heat": ("Heat map of broken triples", heat_map),
+    "excess": ("Histogram of excess", histogram),
+}
+
+
+def _short(label: str) -> str:
+    text = printable(label)
+    return text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…"
+
+
+def _steps(top: Any) -> list[int]:
+    """1, 2, 5, 10, … up to the top, or only the powers of ten where those are enough."""
+    factors = (1, 2, 5) if top < 1000 else (1,)
+    return [f * 10**power for power in range(16) for f in factors if f * 10**power <= top]
