@@ -4,6 +4,7 @@ Builds two virtual environments, one with pytest alone and one with axiomcheck t
 empty test in each by turns.
 """
 
+import os
 import resource
 import statistics
 import subprocess
@@ -33,9 +34,12 @@ def main():
         commands = install(root / "bare"), install(root / "ours", PROJECT)
         test = root / "test_nothing.py"
         test.write_text("def test_nothing(): pass\n")
-        runs = [[cpu_seconds(command, test) for command in commands] for _ in range(RUNS)]
-    bare, ours = map(statistics.median, zip(*runs, strict=True))
-    print(f"pytest alone {bare:.3f} s, with axiomcheck {ours:.3f} s: {ours / bare - 1:+.1%}")
+        # Without bytecode first, while pytest has yet to cache Hypothesis's rewritten plugin.
+        for label, setting in ("no bytecode", "1"), ("default", ""):
+            os.environ["PYTHONDONTWRITEBYTECODE"] = setting
+            runs = [[cpu_seconds(command, test) for command in commands] for _ in range(RUNS)]
+            bare, ours = map(statistics.median, zip(*runs, strict=True))
+            print(f"{label}: {bare:.3f} s alone, {ours:.3f} s with ours, {ours / bare - 1:+.1%}")
 
 
 if __name__ == "__main__":

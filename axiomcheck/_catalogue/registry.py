@@ -13,6 +13,8 @@ from axiomcheck._core.params import Params, parse_param
 from axiomcheck.domains._parse import as_domain
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+# What a built-in returns: a scalar of Python or NumPy, for which NumPy's stubs have no one type.
+Number = Any
 # Values by name, or what --param takes: "p>=1", ["p=3", "0<a<=1"].
 GivenParams = Mapping[str, Any] | str | Iterable[str] | None
 

@@ -4,12 +4,12 @@ import numpy as np
 from numpy.linalg import norm
 
 from axiomcheck import domains
-from axiomcheck._catalogue.registry import register
+from axiomcheck._catalogue.registry import Number, register
 from axiomcheck._core.domain import Array
 
 
 @register(domain=domains.series(), breaks=["separation", "triangle"])
-def dtw(x: Array, y: Array) -> float:
+def dtw(x: Array, y: Array) -> Number:
     """Dynamic time warping: the cheapest alignment of two series that may each be stretched."""
     row = [0.0] + [np.inf] * len(y)
     for a in x.tolist():
@@ -20,7 +20,7 @@ def dtw(x: Array, y: Array) -> float:
 
 
 @register(domain=domains.clouds())
-def hausdorff(x: Array, y: Array) -> float:
+def hausdorff(x: Array, y: Array) -> Number:
     """The farthest that a point of either cloud lies from the other cloud."""
     gaps = norm(x[:, None] - y[None, :], axis=2)
     return max(gaps.min(axis=1).max(), gaps.min(axis=0).max())

@@ -2,8 +2,9 @@
 
 import math
 import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -13,6 +14,7 @@ from axiomcheck._core.distance import Effort
 from axiomcheck._core.errors import InputError
 from axiomcheck._report.files import require_ours, require_writable
 
+Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 STDOUT = Path("-")
 
@@ -44,7 +46,7 @@ def _seconds(_context: click.Context, _option: click.Parameter, seconds: float) 
     return seconds
 
 
-def _file(*names: str, text: str, metavar: str = "FILE") -> Any:
+def _file(*names: str, text: str, metavar: str = "FILE") -> Callable[[Command], Command]:
     return click.option(*names, type=PATH, metavar=metavar, callback=_output, help=text)
 
 

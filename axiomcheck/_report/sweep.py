@@ -75,7 +75,7 @@ def page(sweep: Sweep, figure: str | None = None) -> list[str]:
     return [
         *blocks,
         "## The worst triangle ratio",
-        "The largest d(x,z) / (d(x,y) + d(y,z)) found at each value. Above 1, the inequality fails.",
+        "The largest d(x,z) / (d(x,y) + d(y,z)) found at each value. A metric's never exceeds 1.",
         f"![{alt}]({figure})" if figure else "",
         markdown.folded("The values", table([escape(sweep.parameter), "Worst ratio"], ratios)),
     ]

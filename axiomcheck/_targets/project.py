@@ -85,7 +85,7 @@ def _target(entry: dict[str, Any], folder: Path) -> Target:
     expected = {key: entry[key] for key in _EXPECTATION if key in entry}
     return Target(
         entry["target"],
-        name=entry.get("name", reference["name"] if reference else entry["target"]),
+        name=entry.get("name") or (reference["name"] if reference else entry["target"]),
         domain=entry.get("domain"),
         data=folder / entry["data"] if "data" in entry else None,
         params=read_params(entry.get("params")),
