@@ -38,7 +38,7 @@ class _Commands(click.Group):
             raise
         except KeyboardInterrupt:
             fail("Interrupted.", INTERRUPTED)
-        except InputError as error:
+        except (InputError, OSError) as error:  # a full disk is no bug of ours
             fail(str(error), Exit.USAGE)
         except Exception as error:
             from axiomcheck._targets.child import describe_bug

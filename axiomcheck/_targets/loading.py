@@ -6,7 +6,8 @@ import os
 import re
 import sys
 import traceback
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -15,6 +16,8 @@ from axiomcheck._core.errors import InputError
 
 _DOTTED = r"[^\W\d]\w*(?:\.\w+)*"
 REFERENCE = re.compile(rf"(?P<module>.+\.py|{_DOTTED}):(?P<name>{_DOTTED})")
+# A user's file of such a name is loaded under another, since we may yet import the real one.
+_RESERVED = {*sys.stdlib_module_names, "hypothesis", "matplotlib", "mpmath", "sympy", "z3"}
 
 
 def load_object(module: str, name: str, folder: Path) -> Any:
@@ -32,9 +35,8 @@ def load_module(module: str, folder: Path) -> ModuleType:
     is_file = module.endswith(".py")
     if is_file and not os.path.isfile(path):
         raise InputError(f"There is no file {os.path.normpath(path)}.")
-    _reach(folder)
     try:
-        with redirect_stdout(sys.stderr):
+        with _reaching(folder), redirect_stdout(sys.stderr):
             return _load_file(path.resolve()) if is_file else importlib.import_module(module)
     except (Exception, SystemExit) as error:
         raise InputError(f"Cannot import {module}: {_cause(error)}") from None
@@ -59,10 +61,13 @@ def import_code(module: str, name: str, folder: Path) -> str:
 
 def _load_file(path: Path) -> ModuleType:
     root, name = _home(path)
-    _reach(root)
     if "." in name and "." not in path.stem:  # part of a package, so it may import relatively
-        return importlib.import_module(name)
-    while name in sys.modules or name in sys.stdlib_module_names:
+        with _reaching(root):
+            module = importlib.import_module(name)
+        if not path.samefile(module.__file__ or ""):
+            raise ImportError(f"another copy of {name} is imported already")
+        return module
+    while name in sys.modules or name in _RESERVED:
         if getattr(sys.modules.get(name), "__file__", None) == str(path):
             return sys.modules[name]
         name += "_"
@@ -70,7 +75,8 @@ def _load_file(path: Path) -> ModuleType:
     assert spec and spec.loader
     sys.modules[name] = module = importlib.util.module_from_spec(spec)
     try:
-        spec.loader.exec_module(module)
+        with _reaching(root):
+            spec.loader.exec_module(module)
     except BaseException:
         del sys.modules[name]
         raise
@@ -83,10 +89,21 @@ def _home(path: Path) -> tuple[Path, str]:
     return root, ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
 
 
-def _reach(folder: Path) -> None:
-    # Last, so that a user's random.py or sympy.py never stands in for what we import later.
-    if (place := str(folder.resolve())) not in sys.path:
-        sys.path.append(place)
+@contextmanager
+def _reaching(folder: Path) -> Iterator[None]:
+    """The folder comes first while the user's code is imported, as when Python runs a script.
+
+    Afterwards it comes last, so that their random.py never stands in for what we import.
+    """
+    place = str(folder.resolve())
+    sys.path.insert(0, place)
+    try:
+        yield
+    finally:
+        with suppress(ValueError):  # their code may change the path too
+            sys.path.remove(place)
+        if place not in sys.path:
+            sys.path.append(place)
 
 
 def _cause(error: BaseException) -> str:
