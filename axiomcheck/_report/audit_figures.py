@@ -40,6 +40,10 @@ def heat_map(audit: Audit, kind: str = "svg") -> bytes:
             labels = [_short(label) for label in audit.matrix.labels]
             axes.set_xticks(range(size), labels, rotation=90, fontsize=7)
             axes.set_yticks(range(size), labels, fontsize=7)
+        where = {label: at for at, label in enumerate(audit.matrix.labels)}
+        x, z = np.reshape([[where[p] for p in e.points] for e in audit.blamed_entries], (-1, 2)).T
+        axes.scatter(z, x, 90, "none", edgecolors=BLUE, clip_on=False, label="an entry to blame")
+        figure.legend(loc="outside lower right")
         place = "" if size <= LABELLED else ", by position from 0"
         cells = f"\nA cell holds {width} × {width} pairs" if width > 1 else ""
         axes.set(xlabel=f"z{place}", ylabel=f"x{place}")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.lib import format as npy
 
 from axiomcheck._audit.matrix import MAX_MAPPED, Array, Matrix, admit, from_array
 from axiomcheck._core.errors import InputError
@@ -20,11 +21,8 @@ def load_npy(path: Path) -> Array:
     """Mapped from disk: only what is looked at takes memory."""
     try:
         with path.open("rb") as file:
-            old = np.lib.format.read_magic(file) == (1, 0)
-            formats = np.lib.format
-            shape = (formats.read_array_header_1_0 if old else formats.read_array_header_2_0)(file)[
-                0
-            ]
+            old = npy.read_magic(file) == (1, 0)
+            shape, _, _ = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(file)
         if len(shape) == 2 and shape[0] == shape[1]:
             admit(shape[0], MAX_MAPPED)
         return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,7 +15,16 @@ from axiomcheck._audit.matrix import (
     numbered,
     triangle_lengths,
 )
-from axiomcheck._audit.readers.text import Row, Table, is_data, is_text, quoted, skipped
+from axiomcheck._audit.readers.text import (
+    Row,
+    Table,
+    is_data,
+    is_number,
+    is_text,
+    loosely,
+    quoted,
+    skipped,
+)
 from axiomcheck._core.errors import InputError
 
 _IF_POINTS = "If its rows are points, name a distance with --metric."
@@ -33,7 +42,7 @@ class _Line:
 
 def read(table: Table, labelled: bool | None = None) -> Matrix:
     """With `labelled`, both the first row and the first column are labels, or neither is."""
-    start = next((i for i, row in enumerate(table.head) if is_data(row)), None)
+    start = next((i for i in range(len(table.head)) if _starts_body(table.head, i)), None)
     if start is None:
         raise InputError(f"No row of numbers in the first {table.head[-1].line} lines.")
     above, body = table.head[:start], _body(table, table.head[start].line - 1)
@@ -57,7 +66,7 @@ def read(table: Table, labelled: bool | None = None) -> Matrix:
         above.append(tip)
 
     columns = header.filled if header else None
-    if labelled is None:
+    if guessed := labelled is None:
         labelled = _has_labels(body, columns)
     rows = [line.first for line in body] if labelled else None
     if not labelled:
@@ -68,7 +77,35 @@ def read(table: Table, labelled: bool | None = None) -> Matrix:
     if columns and rows and _has_corner(columns, rows):
         columns = columns[1:]
     matrix = _assemble(body, rows, columns)
-    return replace(matrix, notes=(*skipped(sorted(above)), *matrix.notes))
+    edges = [line.first for line in body], top.filled
+    # Only a diagonal shows where the labels end.
+    anchored = matrix.diagonal and not np.isnan(matrix.values.diagonal()).any()
+    if guessed and not (header or rows or anchored) and any(map(_counts, edges)):
+        raise InputError(
+            f"From line {top.line} on, the numbers that count up may be labels or distances."
+            " Give the labels both a row and a column, or pass --format bare."
+        )
+    notes = skipped(sorted(above))
+    if guessed and header and rows and all(map(is_number, rows)) and not _counts(rows):
+        notes.append(
+            f"Line {header.line} and the first column are read as labels."
+            " If they are distances, pass --format bare."
+        )
+    return replace(matrix, notes=(*notes, *matrix.notes))
+
+
+def _counts(cells: list[str]) -> bool:
+    return len(cells) > 1 and cells in (numbered(len(cells)), numbered(len(cells), 1))
+
+
+def _starts_body(head: list[Row], at: int) -> bool:
+    """Whether a row has numbers, or has the first label of a header above it."""
+    names = head[at - 1].filled if at else []
+    if len(head[at].filled) == 2 and any(
+        len(below.filled) > 3 and not is_data(below) for below in head[at + 1 : at + 2]
+    ):
+        return False  # a title such as "Distances, 2024", right above the header
+    return is_data(head[at]) or (len(names) > 3 and head[at].cells[0] == names[1] != "")
 
 
 def _body(table: Table, after: int) -> list[_Line]:
@@ -81,6 +118,11 @@ def _body(table: Table, after: int) -> list[_Line]:
             )
         filled = len(row.filled) - 1
         admit(filled)
+        if not body and is_text(row.filled[-1]) and not is_text(row.cells[0]) and filled:
+            raise InputError(
+                f"Line {row.line} ends in {quoted(row.filled[-1])}, which is not a number."
+                " Labels belong in the first column."
+            )
         values = table.numbers.row(row.cells[1:], row.line)
         body.append(_Line(row.line, row.cells[0], values, filled))
     return body
@@ -117,8 +159,9 @@ def _is_header(top: Row, rest: list[_Line]) -> bool:
                 " Pass --format labelled or --format bare."
             )
         return False
-    counting = cells in (numbered(len(cells)), numbered(len(cells), 1))
-    return counting and len(cells) == len(rest) and _mostly_zero(_diagonal(rest, -1)[1:] or [0])
+    return (
+        _counts(cells) and len(cells) == len(rest) and _mostly_zero(_diagonal(rest, -1)[1:] or [0])
+    )
 
 
 def _is_footer(last: _Line, before: _Line) -> bool:
@@ -139,10 +182,12 @@ def _has_labels(body: list[_Line], columns: list[str] | None) -> bool:
     firsts = [line.first for line in body]
     if 2 * sum(map(is_text, firsts)) > len(body):
         return True
-    if columns:
-        return len(columns) == len(body) + 1 or set(firsts) <= set(columns[: len(body)]) - {"0"}
-    wide = all(line.filled == len(body) for line in body)
-    return wide and _mostly_zero(_diagonal(body))
+    wide = all(line.filled == len(body) for line in body) and _mostly_zero(_diagonal(body))
+    if not columns:
+        return wide
+    if len(columns) == len(body) + 1:  # a corner, or a triangle that has lost its empty row
+        return wide or not columns[0] or set(firsts) <= set(columns)
+    return set(firsts) <= set(columns[: len(body)]) - {"0"}
 
 
 def _has_corner(columns: list[str], rows: list[str]) -> bool:
@@ -152,13 +197,14 @@ def _has_corner(columns: list[str], rows: list[str]) -> bool:
 
 
 def _assemble(body: list[_Line], rows: list[str] | None, columns: list[str] | None) -> Matrix:
+    lines = {line.first: line.number for line in body}
     # One triangle is often printed without its empty row, or its empty column, or both.
     if rows and columns and len(rows) > 1 and rows != columns and len(set(rows)) == len(rows):
         empty = _Line(body[0].number, "", np.empty(0), 0)
         if columns[1:] in (rows[:-1], rows) and columns[0] not in rows:
             if all(line.filled <= i + 1 for i, line in enumerate(body)):
-                body, rows = [empty, *body], [columns[0], *rows]
-                columns = rows
+                body.insert(0, empty)
+                rows = columns = [columns[0], *rows]
         elif columns[:-1] in (rows[1:], rows) and columns[-1] not in rows:
             gap = np.full(int(columns[0] != rows[0]), np.nan)
             body = [
@@ -166,17 +212,14 @@ def _assemble(body: list[_Line], rows: list[str] | None, columns: list[str] | No
                 for line in body
             ]
             if all(np.isnan(line.values[: i + 1]).all() for i, line in enumerate(body)):
-                body, rows = (
-                    [*body, replace(empty, values=np.full(len(rows) + 1, np.nan))],
-                    [
-                        *rows,
-                        columns[-1],
-                    ],
-                )
-                columns = rows
-    if (triangle := _triangle(body, rows or columns, bool(rows))) is not None:
-        if rows and columns and _order(rows, columns) not in (None, list(range(len(rows)))):
-            raise InputError("A triangle needs its columns in the same order as its rows.")
+                body.append(replace(empty, values=np.full(len(rows) + 1, np.nan)))
+                rows = columns = [*rows, columns[-1]]
+    if (triangle := _triangle(_unindented(body), rows or columns, bool(rows))) is not None:
+        if rows and columns and _order(rows, columns, lines) not in (None, list(range(len(rows)))):
+            raise InputError(
+                f"From line {body[0].number} on, the rows are in another order than the columns."
+                " A triangle needs them in the same order."
+            )
         return triangle
 
     size = len(body)
@@ -196,7 +239,18 @@ def _assemble(body: list[_Line], rows: list[str] | None, columns: list[str] | No
             )
         values[i] = line.values[:size]
     body.clear()
-    return labelled_square(values, rows, columns)
+    return labelled_square(values, rows, columns, lines)
+
+
+def _unindented(body: list[_Line]) -> list[_Line]:
+    """An upper triangle without the empty cells on its left. Any other table as it is."""
+    for gap in (1, 0):
+        if len(body) > 1 and all(np.isnan(x.values[: i + gap]).all() for i, x in enumerate(body)):
+            return [
+                replace(line, values=line.values[at:], filled=max(0, line.filled - at))
+                for at, line in enumerate(body, gap)
+            ]
+    return body
 
 
 def _triangle(body: list[_Line], labels: list[str] | None, row_labels: bool) -> Matrix | None:
@@ -230,12 +284,14 @@ def _mirrored(lower: bool) -> str:
     return f"Only the {'lower' if lower else 'upper'} triangle is given. It is mirrored."
 
 
-def labelled_square(values: Array, rows: list[str] | None, columns: list[str] | None) -> Matrix:
+def labelled_square(
+    values: Array, rows: list[str] | None, columns: list[str] | None, lines: Mapping[str, int]
+) -> Matrix:
     """Put the columns in the rows' order, and mirror a lone triangle. Takes `values` over."""
     size = len(values)
     notes = []
     if rows and columns:
-        order = _order(rows, columns)
+        order = _order(rows, columns, lines)
         if order is None:
             if not _mostly_zero(values.diagonal().tolist(), or_missing=True):
                 raise InputError(
@@ -247,7 +303,7 @@ def labelled_square(values: Array, rows: list[str] | None, columns: list[str] | 
             for row in values:
                 row[:] = row[order]
             notes.append("The columns are in another order than the rows, and matched by label.")
-    labels = rows or columns or numbered(size)
+    labels = next((names for names in (rows, columns) if names and any(names)), numbered(size))
     for lower, side in ((True, values), (False, values.T)):
         if size > 1 and all(np.isnan(side[i, i + 1 :]).all() for i in range(size)):
             for i in range(size):
@@ -256,7 +312,7 @@ def labelled_square(values: Array, rows: list[str] | None, columns: list[str] | 
     return Matrix(values, labels, tuple(notes))
 
 
-def _order(rows: list[str], columns: list[str]) -> list[int] | None:
+def _order(rows: list[str], columns: list[str], lines: Mapping[str, int]) -> list[int] | None:
     """Where each row's label stands among the columns. None if they have nothing in common."""
     if list(map(_plain, rows)) == list(map(_plain, columns)) and (
         rows == columns or set(rows) != set(columns)
@@ -269,15 +325,16 @@ def _order(rows: list[str], columns: list[str]) -> list[int] | None:
     for kind, labels, others in (("row", rows, columns), ("column", columns, rows)):
         known = set(others)
         for label, count in Counter(labels).items():
+            name = quoted(label) + (f" (line {lines[label]})" if label in lines else "")
             if count > 1:
-                raise InputError(f"{count} {kind}s have the label {quoted(label)}. Rename them.")
+                raise InputError(f"{count} {kind}s have the label {name}. Rename them.")
             if label not in known:
                 other = "column" if kind == "row" else "row"
-                raise InputError(f"The {kind} {quoted(label)} has no {other} of the same label.")
+                raise InputError(f"The {kind} {name} has no {other} of the same label.")
     place = {label: at for at, label in enumerate(columns)}
     return [place[label] for label in rows]
 
 
 def _plain(label: str) -> str:
     """A label without what R changes in a column's name: `1 a` becomes `X1.a`."""
-    return re.sub(r"^X(?=\d)|[\W_]", "", label).casefold()
+    return loosely(re.sub(r"^X(?=\d)", "", label))

@@ -2,12 +2,13 @@
 
 import re
 from array import array
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from axiomcheck._audit.matrix import Matrix, admit
-from axiomcheck._audit.readers.text import Row, Table, is_number, is_text, quoted, skipped
+from axiomcheck._audit.readers.text import Row, Table, is_number, is_text, loosely, quoted, skipped
 from axiomcheck._core.errors import InputError
 
 _FROM = re.compile(r"(from|source|src|origin|start)([ _.-]?(id|name|node))?", re.I)
@@ -44,12 +45,25 @@ def _text_columns(rows: list[Row]) -> list[int]:
     """The columns that hold text on most of the rows that have a number."""
     rows = [row for row in rows if len(row.filled) > 2 and any(map(is_number, row.cells))]
     columns = zip(*(row.cells[:8] for row in rows), strict=False)
-    return [at for at, cells in enumerate(columns) if 2 * sum(map(is_text, cells)) > len(cells)]
+    firsts = {row.cells[0] for row in rows}
+
+    def holds_labels(at: int, cells: tuple[str, ...]) -> bool:
+        texts = sum(map(is_text, cells))
+        # Among words, a number that also begins a row is a label too.
+        numbers = [cell in firsts for cell in cells if is_number(cell)]
+        mixed = at == 1 and texts > 0 and len(numbers) > 1 and all(numbers)
+        return mixed or 2 * texts > len(cells)
+
+    return [at for at, cells in enumerate(columns) if holds_labels(at, cells)]
 
 
 def recognises(table: Table) -> bool:
-    if _header(table) is not None or len(_text_columns(table.head)) > 1:
+    if _header(table) is not None:
         return True
+    if len(_text_columns(table.head)) > 1:
+        # A pair names two points. A row that names more is the header of a matrix.
+        names = {row.cells[0] for row in table.head if is_text(row.cells[0])}
+        return all(len(names.intersection(row.cells)) < 4 for row in table.head)
     # Points known by number: three columns, of which two are whole, and too many rows for a square.
     rows = [row for row in table.head if not any(map(is_text, row.cells))]
     if not rows or len(table.head[-1].filled) != 3 or any(len(row.cells) < 3 for row in rows):
@@ -129,6 +143,12 @@ def read(table: Table, key: str | None) -> Matrix:
 
     labels = list(index)
     i, j = np.reshape(ends, (-1, 2)).T
+    if _header(table) is None and (width > 3 or len(i) > 2) and not np.isin(i, j).any():
+        raise InputError(
+            f"From line {lines[0]} on, columns {source + 1} and {target + 1} share no label, so they"
+            " are not from and to. A matrix has labels in its first column alone. If the rows are"
+            " points, name a distance with --metric."
+        )
     numbers = np.asarray(given)
     values = np.full((len(labels),) * 2, np.nan)
     values[i, j] = numbers
@@ -157,4 +177,14 @@ def read(table: Table, key: str | None) -> Matrix:
         if mirrored
         else "Each row stands for one direction."
     )
-    return Matrix(values, labels, (*skipped(above), reading), diagonal, mirrored)
+    notes = (*skipped(above), reading, *(_lookalikes(labels) if np.isnan(values).any() else ()))
+    return Matrix(values, labels, notes, diagonal, mirrored)
+
+
+def _lookalikes(labels: list[str]) -> Iterator[str]:
+    """A label that is typed in two ways becomes two points, each with gaps."""
+    first: dict[str, str] = {}
+    for label in filter(is_text, labels):
+        if (other := first.setdefault(loosely(label), label)) != label:
+            yield f"{quoted(other)} and {quoted(label)} look alike, but are taken as two points."
+            return

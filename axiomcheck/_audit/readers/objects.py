@@ -18,7 +18,7 @@ def as_matrix(data: Any) -> Matrix:
     if not _is_frame(data):
         return matrix.from_array(_array(data))
     values = matrix.from_array(_numbers(data)).values
-    return labelled_square(values, _labels(data.index), _labels(data.columns))
+    return labelled_square(values, _labels(data.index), _labels(data.columns), {})
 
 
 def as_points(data: Any) -> Points:

@@ -24,6 +24,7 @@ from axiomcheck._core.errors import InputError
 # `check --data` only samples its points, so a file may hold more than an audit takes.
 MAX_POINTS = 1_000_000
 _LABEL = re.compile(r"|id|index|label|name|key|unnamed: 0|.*[ _.]id", re.I)
+_SUMMARY = re.compile(r"(grand )?totals?|sum|mean|average", re.I)
 _COUNTS = re.compile(r"\s*([0-9]{1,30})[ \t]+([0-9]{1,30})\s*")
 
 
@@ -87,6 +88,8 @@ def read_table(path: Path, labelled: bool | None = None) -> Points:
     if texts:
         which = ", ".join(quoted(names[at]) if names and names[at] else str(at + 1) for at in texts)
         notes.append(f"Read as labels, not as coordinates: column {which}.")
+    if _SUMMARY.fullmatch(labels[-1]):
+        notes.append(f"The last row, {quoted(labels[-1])}, is read as a point like the others.")
     if len(set(labels)) < len(labels):  # a column of classes, say
         labels = [f"{label} ({at})" for at, label in enumerate(labels)]
     return Points(np.array(rows), labels, tuple(notes))

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -50,6 +51,11 @@ def is_text(cell: str) -> bool:
 
 def quoted(cell: str) -> str:
     return repr(cell if len(cell) <= 40 else cell[:39] + "…")
+
+
+def loosely(label: str) -> str:
+    """A label without its case and punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", label)).casefold()
 
 
 class Numbers:
@@ -131,8 +137,10 @@ class Table:
     def __iter__(self) -> Iterator[Row]:
         """The rows that are neither blank nor a comment."""
         with self.path.open(encoding="utf-8-sig", newline="") as file:
-            spaced = (line.replace("\t", " ").strip() for line in file)
-            source = spaced if self.delimiter == " " else file
+            # An é may be stored as one character or as two, and is the same label either way.
+            source = (unicodedata.normalize("NFC", line) for line in file)
+            if self.delimiter == " ":
+                source = (line.replace("\t", " ").strip() for line in source)
             reader = csv.reader(source, delimiter=self.delimiter, skipinitialspace=True)
             for raw in reader:
                 cells = [cell.strip() for cell in raw]
