@@ -26,7 +26,7 @@ def coordinates(shape: Shape, points: Sequence[Point]) -> list[list[Fraction]]:
     """Each point as a list of fractions; sets are indicators over the elements that occur."""
     if shape.kind == "set":
         elements = list(frozenset().union(*points)) or [None]
-        rows = [[int(e in s) for e in elements] for s in points]
+        rows = [[float(e in s) for e in elements] for s in points]
     else:
         rows = [[float(p)] if shape.kind == "scalar" else p.tolist() for p in points]
     read = cache(fraction)

@@ -41,7 +41,7 @@ def match(
             seen, computed = subject(x, y, params), float(formula.compute(x, y, params))
             if not math.isfinite(computed):
                 # Elsewhere the cause may be overflow, or rounding at the edge of arccos.
-                if noise.is_plain(domain, (x, y)) and _precise(formula, x, y, params) is None:
+                if noise.is_plain((x, y)) and _precise(formula, x, y, params) is None:
                     alike, unlike = alike or math.isnan(seen), unlike or not math.isnan(seen)
             elif math.isclose(seen, computed, rel_tol=CLOSE):
                 agreed += 1
@@ -62,7 +62,7 @@ def match(
 
 def _precise(formula: Formula, x: Point, y: Point, params: Params) -> float | None:
     """The formula's true value, or None if it has none."""
-    names = {e.value for e in formula.nodes if e.op == "parameter"}
+    names = [e.value for e in formula.parameters]
     with ctx.workprec(BITS):
         apply = arithmetic({k: fmpq(*fraction(params[k]).as_integer_ratio()) for k in names}, 0)
         a, b = (lifted(formula.shape, row, apply) for row in coordinates(formula.shape, (x, y)))

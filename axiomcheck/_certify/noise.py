@@ -8,6 +8,7 @@ import numpy as np
 from axiomcheck._certify.rounding import directed_modes, under
 from axiomcheck._core.domain import Array, Domain, Point, Points
 from axiomcheck._core.params import Params
+from axiomcheck._core.points import dissect
 from axiomcheck._core.subject import Subject
 
 EPSILON = 2.0**-52
@@ -90,10 +91,10 @@ def shaken(domain: Domain, points: Points) -> Iterator[Points]:
             yield other
 
 
-def is_plain(domain: Domain, points: Points) -> bool:
+def is_plain(points: Points) -> bool:
     """Whether all numbers are small multiples of 1/8, on which most arithmetic is exact."""
-    parts = [domain._numbers(point) for point in points]
-    return not any(((v * 8 % 1 > 0) | (np.abs(v) > 1024)).any() for v in parts if v is not None)
+    parts = (dissect(point)[0] for point in points)
+    return not any(((v * 8 % 1 > 0) | (np.abs(v) > 1024)).any() for v in parts)
 
 
 def is_deliberate(step: float) -> bool:
@@ -109,7 +110,7 @@ def step_size(subject: Subject, domain: Domain, x: Point, y: Point, params: Para
     way = np.nan_to_num(b - a) if a.shape == b.shape else np.zeros(b.shape)
     if not way.any():
         way = np.random.default_rng(0).uniform(-1, 1, b.shape)
-    size = magnitude(domain, (x, y)) or domain._width()
+    size = magnitude((x, y)) or min(domain._width(), 1.0)
     farthest = max(size, domain._width())
 
     def next_stair(start: Array, value: float, unit: Array) -> tuple[Array, float] | None:
@@ -130,7 +131,6 @@ def step_size(subject: Subject, domain: Domain, x: Point, y: Point, params: Para
     return 0.0
 
 
-def magnitude(domain: Domain, points: Points) -> float:
+def magnitude(points: Points) -> float:
     """The largest of the points' numbers, in absolute value."""
-    parts = [v for v in map(domain._numbers, points) if v is not None]
-    return max((float(np.fmax.reduce(np.abs(v), None, initial=0.0)) for v in parts), default=0.0)
+    return max(float(np.fmax.reduce(np.abs(dissect(point)[0]), initial=0.0)) for point in points)

@@ -63,14 +63,14 @@ def observe(subject: Subject, domain: Domain, case: Case, typical: float) -> Out
         return Outcome.ROUNDING if gap <= 2 * least else Outcome.UNCLEAR
     # A gross failure in exact arithmetic may hang on exact values, which any jitter would lose.
     gross = gap >= SMALL_SHARE * max(typical, case.largest)
-    if gross and rounding == 0 and noise.is_plain(domain, case.points):
+    if gross and rounding == 0 and noise.is_plain(case.points):
         return Outcome.BROKEN
 
     jitter = jitter_noise(subject, domain, case)
     if jitter is None:
         # Some library functions ignore the rounding mode, and nothing else can expose them here.
         cancelled = min(map(abs, case.values)) < MARGIN**2 * UNMEASURED_NOISE * typical
-        inexact = cancelled and not noise.is_plain(domain, case.points)
+        inexact = cancelled and not noise.is_plain(case.points)
         jitter = typical * (UNMEASURED_NOISE if inexact else noise.EPSILON)
     if gap <= MARGIN * jitter:
         return Outcome.ROUNDING if gap <= 2 * jitter else Outcome.UNCLEAR

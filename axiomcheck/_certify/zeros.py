@@ -15,7 +15,9 @@ from axiomcheck._certify.case import Case
 from axiomcheck._certify.noise import MARGIN
 from axiomcheck._certify.observed import Outcome, jitter_noise, out_of_range, rounding_noise
 from axiomcheck._core.domain import Array, Domain, Points
+from axiomcheck._core.points import dissect
 from axiomcheck._core.subject import Subject
+from axiomcheck.domains._given import Drawn
 
 # The most that a counterexample's "zero" may be, for a reader to accept it as one.
 ZERO = 1e-7
@@ -25,9 +27,12 @@ DISTINCT = 1e-6
 FAR = 0.01
 # A noisy zero counts when an equal step in another direction gives this many times more.
 CONTRAST = 1e5
+# From about here on, erf and then tanh are 1 to the last digit.
+SATURATED = 4
 # How far a ray is followed, in doublings, and a short way along it.
 LADDER = (1, 2, 4, 7, 11, 16, 22, 30, 40, 50)
 NUDGE = 2e-3
+ONWARD = (0.1, 0.3, 0.6, 1, 2, 3, 5, 8, 12, 18, 26, 38, 50)
 
 Ray = Callable[[float], Points | None]
 
@@ -38,13 +43,16 @@ class Edge:
 
     case: Case  # one nudge past it
     values: tuple[float, float, float]  # at it, and one and two nudges on
-    beyond: list[float]  # farther on
+    beyond: list[Case]  # farther on
 
-    def fades_in(self, typical: float) -> bool:
-        first, top = self.values[0], max(self.beyond, default=0.0)
+    def fades_in(self, subject: Subject, typical: float) -> bool:
+        first, top = self.values[0], max([self.case, *self.beyond], key=lambda case: case.largest)
         flat = self.values[1] <= 4 * first and not noise.is_deliberate(first)
-        gradual = any(MARGIN * first < value < top / 2 for value in self.beyond)
-        return flat and gradual and top >= 1e-3 * max(typical, 1e6 * first)
+        gradual = any(MARGIN * first < case.largest < top.largest / 2 for case in self.beyond)
+        if not (flat and gradual and top.largest >= 1e-3 * max(typical, 1e6 * first)):
+            return False
+        # The noise on a true zero also grows as the points do, but it stays noise.
+        return top.largest > MARGIN * rounding_noise(subject, top)
 
     def is_sharp(self, subject: Subject) -> bool:
         first, second, third = self.values
@@ -55,29 +63,37 @@ class Edge:
 
 
 def observe_zero(subject: Subject, domain: Domain, case: Case, typical: float) -> Outcome:
-    gap, size = domain._gap(*case.points), noise.magnitude(domain, case.points)
+    gap, size = domain._gap(*case.points), noise.magnitude(case.points)
     if event := out_of_range(subject, case):
         return event
     if gap < DISTINCT * size:
         return Outcome.ROUNDING
-    far = gap >= FAR * max(size, domain._width()) or (
-        gap >= 1 and noise.is_plain(domain, case.points)
-    )
+    far = gap >= FAR * max(size, domain._width()) or (gap >= 1 and noise.is_plain(case.points))
     blur = rounding_noise(subject, case)
-    if blur or case.largest or not noise.is_plain(domain, case.points):
+    if blur or case.largest or not noise.is_plain(case.points):
         blur += jitter_noise(subject, domain, case) or 0.0
-    if case.largest > min(ZERO, MARGIN * (blur or noise.EPSILON * typical * math.isinf(gap))):
+    if case.largest > min(ZERO, MARGIN * blur):
         return Outcome.UNCLEAR
     blur = max(blur, case.largest)
     if blur and not (far and _elsewhere(subject, domain, case, typical) >= CONTRAST * blur):
         return Outcome.ROUNDING
 
+    if isinstance(domain, Drawn) and _may_saturate(case.points):
+        return Outcome.UNCLEAR
     edges = (_edge(subject, case, ray, MARGIN * blur) for ray in _rays(domain, case.points))
     if far:
-        faded = any(edge and edge.fades_in(typical) for edge in edges)
+        faded = any(edge and edge.fades_in(subject, typical) for edge in edges)
         return Outcome.ROUNDING if faded else Outcome.BROKEN
     edge = next(edges, None) if gap == Domain._gap(domain, *case.points) else None
     return Outcome.BROKEN if edge and edge.is_sharp(subject) else Outcome.ROUNDING
+
+
+def _may_saturate(points: Points) -> bool:
+    """Whether the points differ only far out on one side, where no ray can be followed back."""
+    (a, rest), (b, others) = map(dissect, points)
+    if a.shape != b.shape or rest != others or (a == b).all():
+        return False
+    return bool(((a == b) | (np.minimum(a, b) > SATURATED) | (np.maximum(a, b) < -SATURATED)).all())
 
 
 def _elsewhere(subject: Subject, domain: Domain, case: Case, typical: float) -> float:
@@ -125,7 +141,7 @@ def _edge(subject: Subject, case: Case, ray: Ray, floor: float) -> Edge | None:
     past = ray(outside + NUDGE)
     if past is None:
         return None
-    beyond = [value(outside + s) for s in (0.1, 0.3, 0.6, 1, 2, 3, 5, 8, 12, 18, 26, 38, 50)]
+    beyond = [case.at(subject, points) for s in ONWARD if (points := ray(outside + s))]
     nudged = case.at(subject, past)
     values = value(outside), nudged.largest, value(outside + 2 * NUDGE)
-    return Edge(nudged, values, [v for v in beyond if v == v])
+    return Edge(nudged, values, [other for other in beyond if not math.isnan(other.largest)])

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from axiomcheck._core.points import Point as Point
+from axiomcheck._core.points import dissect
 from axiomcheck._core.shape import Shape
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-Point = Any
 Points = tuple[Point, ...]
 Array = NDArray[Any]
 # A few points of which any two may be compared, and the name of the way they were made.
@@ -72,7 +73,7 @@ class Domain(ABC):
         return iter(())
 
     def _numbers(self, point: Point) -> Array | None:
-        """The point's real numbers as a float array, if it has any."""
+        """The point's real numbers as a float array, if `_rebuild` may be asked for others."""
         if isinstance(point, list | tuple):
             real = bool(point) and all(isinstance(part, float) for part in point)
         else:
@@ -98,10 +99,13 @@ class Domain(ABC):
 
     def _gap(self, x: Point, y: Point) -> float:
         """The largest difference between the points' numbers; infinite if they differ otherwise."""
-        a, b = self._numbers(x), self._numbers(y)
-        if a is None or b is None or a.shape != b.shape or (np.isnan(a) != np.isnan(b)).any():
-            return 0.0 if self.same(x, y) else np.inf
-        return float(np.fmax.reduce(np.abs(a - b), axis=None, initial=0.0))
+        (a, rest), (b, others) = dissect(x), dissect(y)
+        if a.shape == b.shape and rest == others and (np.isnan(a) == np.isnan(b)).all():
+            if gap := float(np.fmax.reduce(np.abs(a - b), initial=0.0)):
+                return gap
+            if np.abs(a).max(initial=0.0) >= 2**53:
+                return 0.0  # they may differ by less than a float can tell
+        return 0.0 if self.same(x, y) else np.inf
 
     def _width(self) -> float:
         """The length over which a distance on this domain is expected to change."""

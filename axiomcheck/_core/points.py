@@ -3,18 +3,24 @@
 import dataclasses
 import itertools
 import math
+import sys
 from collections.abc import Callable, Iterable, Mapping, Set
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from axiomcheck._core.domain import Point
+Point = Any
 
 # Longer vectors are written by their runs of equal values, where that is shorter.
 SPELLED_OUT = 12
 SHORTEST_RUN = 5
 # From here on, a whole float is shorter with an exponent.
 WHOLE_BELOW = 1e9
+# Levels of an object that are searched for numbers. It may refer back to itself.
+DEEPEST = 4
 
 
 def plain(point: Point) -> Any:
@@ -77,15 +83,36 @@ def identical(x: Point, y: Point) -> bool:
         return len(x) == len(y) and all(map(identical, x, y))
     if type(x) is type(y) and hasattr(x, "__dict__") and not callable(x):
         # A copy of an object that does not define equality is still the same point.
-        by_fields = type(x).__eq__ is object.__eq__ or dataclasses.is_dataclass(x)
+        by_fields = not _defines(x, "__eq__") or dataclasses.is_dataclass(x)
         if by_fields and x is not y:
             return identical(vars(x), vars(y))
     equal = x == y
     return bool(equal or (x != x and y != y)) if isinstance(equal, bool) else bool(np.all(equal))
 
 
+def dissect(point: Point, depth: int = DEEPEST) -> tuple[NDArray[np.float64], list[str]]:
+    """The numbers in a point, wherever they stand, and its other parts as text."""
+    if isinstance(point, np.ndarray) and point.dtype.kind in "fiu":
+        return point.astype(float).ravel(), []
+    if isinstance(point, Real | Decimal) and not isinstance(point, bool):
+        huge = isinstance(point, int) and abs(point) > sys.float_info.max
+        return np.array([sys.float_info.max if huge else float(point)]), []
+    if isinstance(point, complex):
+        return np.array([point.real, point.imag]), []
+    fields = point if isinstance(point, Mapping) else getattr(point, "__dict__", None)
+    if depth == 0 or not (fields or isinstance(point, list | tuple)):
+        return np.empty(0), [show(point)]
+    parts = [dissect(part, depth - 1) for part in (fields.values() if fields else point)]
+    rest = [*map(repr, fields or ()), *(text for _, texts in parts for text in texts)]
+    return np.concatenate([np.empty(0), *(numbers for numbers, _ in parts)]), rest
+
+
 def _short(value: float) -> float:
     return int(value) if value.is_integer() and abs(value) < WHOLE_BELOW else value
+
+
+def _defines(point: Point, method: str) -> bool:
+    return getattr(type(point), method) is not getattr(object, method)
 
 
 def _ordered(parts: Iterable[Any]) -> list[Any]:
@@ -102,7 +129,7 @@ def _container(point: Point, write: Callable[[Point], str]) -> str:
 
 def _object(point: Point) -> str:
     """`repr`, without the memory address that would differ from run to run."""
-    if type(point).__repr__ is not object.__repr__:
+    if _defines(point, "__repr__"):
         return repr(point)
     fields = ", ".join(f"{k}={show(v)}" for k, v in getattr(point, "__dict__", {}).items())
     return f"{type(point).__name__}({fields})"

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from axiomcheck._certify import noise
+from axiomcheck._certify.case import Case
 from axiomcheck._certify.rounding import watching_range
 from axiomcheck._core.domain import Domain, Point, Points
 from axiomcheck._core.findings import Undefined
@@ -47,6 +48,8 @@ class Conduct:
         self._looks: Counter[str] = Counter()
         self._rows = self._peaked = 0
         self._peak = ""
+        # The search starts from simpler points than were tried before it.
+        self._changed, subject.changed = subject.changed, None
 
     def call(self, x: Point, y: Point, params: Params) -> float:
         value = self.subject(x, y, params)
@@ -62,37 +65,43 @@ class Conduct:
             if kind not in self.undefined and room:
                 self._looks[kind] += 1
                 self._explain(kind, *min(calls[:9], key=lambda call: cost(call[0])), known)
-        size = len(table.points)
+        size, scale = len(table.points), np.fmax.reduce(np.abs(table.distances), axis=None)
         for i in range(min(size, 1 if self._rows else 4)):
-            self._repeat(table, i, size - 1)
+            points = table.points[i], table.points[-1]
+            self._repeat(points, table.params, float(table.distances[i, -1]), scale)
         if size > 1 and self._rows < 200:
             self._count_peaks(table)
+
+    def recheck(self, case: Case) -> None:
+        """A failure that could not be confirmed may have been a passing answer."""
+        for (i, j), value in zip(case.axiom.pairs, case.values, strict=True):
+            self._repeat((case.points[i], case.points[j]), case.params, value, case.largest)
 
     def notes(self) -> list[str]:
         notes = list(self._notes.values())
         if self._peaked > 0.9 * self._rows > 0:
             notes.insert(
                 0,
-                f"This looks like a similarity, not a distance: it is largest at x = y ({self._peak})."
-                " Check a decreasing function of it instead, such as 1 - d or arccos(d).",
+                "This looks like a similarity, not a distance: it is largest at x = y "
+                f"({self._peak}). Check a decreasing function of it, such as 1 - d or arccos(d).",
             )
-        if self.subject.changed:
+        if changed := self.subject.changed or self._changed:
             notes.append(
-                f"The function changes its arguments, as in {quote(self.subject.changed, {})}."
+                f"The function changes its arguments, as in {quote(changed, {})}."
                 " It was given copies here, but elsewhere it will corrupt the caller's data."
             )
         return notes
 
     def _attempt(self, points: Points, params: Params) -> tuple[Failure | None, str]:
         """The failure on these points, if any, and whether floats ran out of range."""
-        value, event = watching_range(partial(self.subject, *points, params))
+        value, event = watching_range(partial(self.subject, points[0], points[1], params))
         failure = self.subject.failure if math.isnan(value) else None
         if failure and failure.kind == "OverflowError":
             return failure, "overflow"
         numeric = failure and (failure.cause == "nonfinite" or failure.kind in _ARITHMETIC)
         # Underflow is common and mostly harmless, so it explains only what rounding up cures.
         if numeric and event == "underflow" and not self._curable(points, params):
-            size = noise.magnitude(self.domain, points)
+            size = noise.magnitude(points)
             event = "" if 1 / ORDINARY < size < ORDINARY else event
         return failure, event if numeric else ""
 
@@ -112,7 +121,7 @@ class Conduct:
 
         points = simplify(self.domain, points, holds, self.tests // (4 if event else 1), known)
         failure = self._attempt(points, params)[0] or failure
-        size = noise.magnitude(self.domain, points)
+        size = noise.magnitude(points)
         if not event and size and not 1 / ORDINARY < size < ORDINARY:
             event = "rounding at extreme sizes" if self._curable(points, params) else ""
         if event:
@@ -121,17 +130,16 @@ class Conduct:
         else:
             self.undefined[kind] = Undefined((points[0], points[1]), params, failure.outcome)
 
-    def _repeat(self, table: Table, i: int, j: int) -> None:
-        points, first = (table.points[i], table.points[j]), float(table.distances[i, j])
-        second = self.subject(*points, table.params)
+    def _repeat(self, points: Points, params: Params, first: float, scale: float) -> None:
+        second = self.subject(points[0], points[1], params)
         if first == second or self.subject.expired or (first != first and second != second):
             return
-        said = f"{quote(points, table.params)} gave {first!r}, then {second!r}"
-        self._notes["erratic"] = f"The function gives different answers for the same input: {said}."
-        scale = np.fmax.reduce(np.abs(table.distances), axis=None)
-        if not abs(first - second) <= ERRATIC * scale:
-            self.erratic = "the function gives different answers for the same input"
-            self._notes["erratic"] += " Fix its random seed or its state, and check again."
+        cause = "the function gives different answers for the same input"
+        note = f"{cause.capitalize()}: {quote(points, params)} gave {first!r}, then {second!r}."
+        self._notes.setdefault("erratic", note)
+        if not (self.erratic or abs(first - second) <= ERRATIC * scale):
+            self.erratic = cause
+            self._notes["erratic"] = f"{note} Fix its random seed or its state, and check again."
 
     def _count_peaks(self, table: Table) -> None:
         distances = table.distances

@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from axiomcheck._certify.judge import Judge, Ruling
+from axiomcheck._certify.observed import Outcome
 from axiomcheck._core.axioms import AXIOMS, SYMMETRY, TRIANGLE
 from axiomcheck._core.distance import Effort, Progress
 from axiomcheck._core.domain import Domain, Point, Pool
 from axiomcheck._core.findings import Finding, Undefined, Verdict
 from axiomcheck._core.params import Params, Range
 from axiomcheck._core.subject import Subject
-from axiomcheck._search import probes, sources, wording
+from axiomcheck._search import forms, probes, sources, wording
 from axiomcheck._search.conduct import Conduct
 from axiomcheck._search.hints import hinted_pools
 from axiomcheck._search.inquiry import Inquiry, Triangles, ratio
@@ -39,6 +40,9 @@ OPENING_POOLS = 3
 OPENING_SETTINGS = 3
 # An axiom tested on fewer cases than this has not been searched.
 FEWEST_CASES = 5
+# The largest domain that is tried whole. Its two million triples take some 150 MB.
+MOST_MEMBERS = 128
+CALLS_PER_REPORT = 8
 POLISHING = "confirming and simplifying"
 
 
@@ -61,15 +65,18 @@ def search(
     progress: Progress | None = None,
 ) -> Searched:
     """Test every axiom. Those in `proved` can be refuted only by the formula, exactly."""
-    run = _Search(Judge(subject, domain, formula, proved), params, effort or subject.effort)
+    judge = Judge(subject, domain, formula, proved)
+    run = _Search(judge, params, effort or subject.effort, progress)
     with subject.quiet():
-        run.explore(progress or (lambda stage, share: None))
+        run.explore()
         return run.conclude()
 
 
 class _Search:
-    def __init__(self, judge: Judge, params: Params, effort: Effort) -> None:
-        self.judge, self.params, self.effort = judge, params, effort
+    def __init__(
+        self, judge: Judge, params: Params, effort: Effort, progress: Progress | None
+    ) -> None:
+        self.judge, self.params, self.effort, self.progress = judge, params, effort, progress
         self.subject, self.domain = judge.subject, judge.domain
         self.rng = np.random.default_rng(effort.seed % 2**64)
         self.settings = sources.settings(params, self.rng)
@@ -80,12 +87,13 @@ class _Search:
 
         allowance = max(int(effort.calls * SIMPLIFYING_SHARE), 24)
         self.known: list[Point] = []  # simple points, for a domain that can make no others
-        self.polisher = Polisher(judge, params, allowance, self.known)
+        self.polisher = Polisher(judge, params, allowance, self.known, effort.seed)
         self.conduct = Conduct(self.subject, self.domain, allowance // 4)
         self.inquiries = {key: Inquiry(axiom, judge) for key, axiom in AXIOMS.items()}
         self.triangles = Triangles()
         self.homes: dict[str, Claims] = {}  # where each refuted axiom first failed
         self.peaks: list[float] = []
+        self.members = None if self.ranged else self.domain._members(MOST_MEMBERS)
         self.whole: Table | None = None  # of a finite domain
         self.cut_short = False
 
@@ -95,14 +103,15 @@ class _Search:
 
     def left(self) -> int:
         settled = all(k in self.homes or k in self.judge.proved for k in AXIOMS)
+        # The worst triangle is simplified last.
+        calls = self.effort.calls - self.polisher.calls * (TRIANGLE.key in self.homes)
         if settled and self.effort.calls * SETTLED_SHARE > 100:
-            return int(self.effort.calls * SETTLED_SHARE) + self.searched[POLISHING] - self.spent
-        return self.effort.calls - self.spent
+            calls = min(calls, int(self.effort.calls * SETTLED_SHARE) + self.searched[POLISHING])
+        return calls - self.spent
 
-    def explore(self, progress: Progress) -> None:
-        members = None if self.ranged else self.domain._members(math.isqrt(self.effort.calls))
-        if members:
-            self.whole = self._test(("every point", members), progress, exhaustive=True)
+    def explore(self) -> None:
+        if self.members and len(self.members) ** 2 <= self.effort.calls:
+            self.whole = self._test(("every point", self.members), exhaustive=True)
             self.cut_short = self.subject.expired
             return
         idle, queue = 0, self._sources()
@@ -111,9 +120,9 @@ class _Search:
             before = self.spent
             if (pool := next(source.pools, None)) is None:
                 queue.remove(source)
-                pool = (probes.WEAKEST, [])
+                pool = ("probes that found no lead", [])
             self.searched[pool[0]] += self.spent - before
-            self._test((pool[0], pool[1][: math.isqrt(max(self.left() - 1, 0))]), progress)
+            self._test((pool[0], pool[1][: math.isqrt(max(self.left() - 1, 0))]))
             source.spent += max(self.spent - before, 16)
             idle = 0 if self.spent > before else idle + 1
             self.setting = next(self.settings)
@@ -137,19 +146,35 @@ class _Search:
         if not self.known:
             queue.append(Source(sources.drawn_pools(domain, seed, calls, rng), 0.3, 30))
         if isinstance(domain, Vectors):
-            bench = probes.Bench(
-                domain, lambda x, y: self.conduct.call(x, y, self.setting), self.left, rng
-            )
-            queue.append(Source(probes.coordinates(bench), 0.3, 30))
-            if self.judge.formula is not None:
-                queue.append(Source(hinted_pools(bench, self.judge.formula, self.setting), 0.5))
-            if not domain._limits.integer:
-                queue.append(Source(probes.profiles(bench), 0.35, 20))
-            curved = domain._limits.surface in ("sphere", "simplex", "latlon")
-            if not (domain._limits.integer or curved or len(self.judge.proved) == len(AXIOMS)):
-                queue.append(Source(probes.quadratic_form(bench), 1, 300))
-                queue.append(Source(probes.flat_direction(bench), 1, 600))
+            queue += self._probes(probes.Bench(domain, self._probe, self.left, rng))
         return queue
+
+    def _probes(self, bench: probes.Bench) -> Iterator[Source]:
+        shape, formula = bench.domain._limits, self.judge.formula
+        yield Source(probes.coordinates(bench), 0.3, 30)
+        if formula is not None:
+            yield Source(hinted_pools(bench, formula, self.setting), 0.4)
+        if not shape.integer:
+            yield Source(probes.profiles(bench), 0.35, 20)
+        # The rest look for rare failures at some cost, which a full proof makes pointless.
+        if len(self.judge.proved) == len(AXIOMS):
+            return
+        if not shape.surface:
+            yield Source(probes.valleys(bench), 0.3, 100)
+        if shape.dim and bench.frame().bounded and not (shape.surface or formula or self.ranged):
+            yield Source(probes.translations(bench), 0.7 if shape.dim <= 3 else 0.15, 100)
+        if not (shape.integer or shape.surface in ("sphere", "simplex", "latlon")):
+            yield Source(forms.flat_direction(bench), 1, 300)
+            yield Source(forms.quadratic_form(bench), 1, 400)
+
+    def _probe(self, x: Point, y: Point) -> float:
+        if self.subject.calls % CALLS_PER_REPORT == 0:
+            self._report()
+        return self.conduct.call(x, y, self.setting)
+
+    def _report(self) -> None:
+        if self.progress:
+            self.progress("searching", min(self.spent / self.effort.calls, 1.0))
 
     def _near_misses(self) -> Iterator[Pool]:
         """Vary the triangles that came closest to failing, or that failed worst."""
@@ -167,7 +192,7 @@ class _Search:
             picks = self.rng.permutation(len(derived))[:4]
             yield "near misses", [*lead.points, *(derived[i] for i in picks)] if derived else []
 
-    def _test(self, pool: Pool, progress: Progress, exhaustive: bool = False) -> Table | None:
+    def _test(self, pool: Pool, exhaustive: bool = False) -> Table | None:
         kind, points = pool
         if not points:
             return None
@@ -177,8 +202,8 @@ class _Search:
         for i, x in enumerate(points):
             known = [row[i] for row in rows] if mirrored else []
             rows.append(known + [call(x, y, setting) for y in points[len(known) :]])
-            progress("searching", min(self.spent / self.effort.calls, 1.0))
-        table = Table(points, setting, np.array(rows), kind == probes.WEAKEST)
+            self._report()
+        table = Table(points, setting, np.array(rows), kind in probes.APPROXIMATE)
         self.searched[kind] += self.spent - before
 
         before = self.spent
@@ -191,7 +216,11 @@ class _Search:
                 continue
             if key in self.homes and inquiry.axiom is not TRIANGLE:
                 continue
+            dismissed = len(inquiry.dismissed)
             claims = inquiry.examine(table, exhaustive)
+            for ruling in inquiry.dismissed[dismissed:]:
+                if ruling.outcome is Outcome.UNCLEAR:
+                    self.conduct.recheck(ruling.case)
             if inquiry.axiom is TRIANGLE:
                 self.triangles.note(claims, self.judge.typical)
             if inquiry.refutation and key not in self.homes:
@@ -206,7 +235,12 @@ class _Search:
         self.searched[POLISHING] += self.spent - before
         notes = self.conduct.notes()
         for inquiry in self.inquiries.values():
-            notes += [] if inquiry.refutation else wording.float_notes(inquiry)
+            notes += (
+                [] if inquiry.refutation or self.conduct.erratic else wording.float_notes(inquiry)
+            )
+        if self.members and not self.whole and len(self.homes) < len(AXIOMS):
+            size = len(self.members)
+            notes.append(f"The domain has only {size} points: --calls {size**2} would try all.")
         undefined = tuple(self.conduct.undefined.values())
         return Searched(findings, self.spent, dict(+self.searched), undefined, tuple(notes))
 
@@ -226,7 +260,7 @@ class _Search:
         closest = wording.closest(inquiry, worst)
         if reason := self._obstacle(inquiry):
             return Finding(axiom, Verdict.INCONCLUSIVE, None, (), tried, worst, closest, reason)
-        if self.whole and not inquiry.unexplained:
+        if self.whole and not inquiry.unexplained and (tried or not self.conduct.undefined):
             proof = wording.exhaustion(inquiry, self.whole)
             return Finding(axiom, Verdict.PROVED, proof, (), tried, worst, closest)
         return Finding(axiom, Verdict.UNREFUTED, None, (), tried, worst, closest)
@@ -241,7 +275,9 @@ class _Search:
             if fits < 50:
                 return f"{cause}; raise --timeout"
             return f"{cause}; --calls {fits} would fit, or raise --timeout"
-        if inquiry.tried >= (1 if self.whole else FEWEST_CASES):
+        # A function that fails on every (x, x) is listed as undefined, and judged on the rest.
+        usable = self.inquiries[SYMMETRY.key].tried if self.conduct.undefined else 0
+        if max(inquiry.tried, usable) >= (1 if self.whole else FEWEST_CASES):
             return ""
         if first := next(iter(self.conduct.undefined.values()), None):
             return f"too few usable points: on nearly all, the function {first.outcome}"

@@ -37,7 +37,7 @@ def _constants(bench: Bench, formula: "Formula") -> Iterator[Pool]:
         if frame.shape.surface:
             start = frame.anywhere(bench.rng)[0]
         yield "formula's constants", bench.domain._fit(start + STRADDLE[:, None] * length * axis)
-    for value in (c for c in dict.fromkeys(formula.constants) if abs(c) in sizes):
+    for value in (sign * size for size in sizes for sign in (1, -1)):
         frame = bench.frame(1, 2)
         steps = np.array([0, 1, -1, 0.001, -0.001])[:, None] * frame.unit
         yield "formula's constants", bench.domain._fit(value + steps)

@@ -21,6 +21,8 @@ FALSE_LEADS = 4
 # Zeros looked at in one pool, and rulings asked for on one exhaustive table.
 ZEROS_PER_POOL = 6
 EXHAUSTIVE_RULINGS = 40
+# Beside the largest distance, more than float32 leaves of a zero even under a square root.
+FAINT = 0.01
 
 
 class Inquiry:
@@ -84,6 +86,8 @@ class Inquiry:
         small = np.flatnonzero(sizes <= ZERO * min(1.0, float(sizes.max())))
         if not exhaustive and len(small) > ZEROS_PER_POOL:
             small = small[np.linspace(0, len(small) - 1, ZEROS_PER_POOL).astype(int)]
+        if exhaustive:
+            self.unexplained |= self._blurred(claims)
         leads = []
         for case in map(claims.case, small):
             if domain.same(*case.points):
@@ -96,9 +100,20 @@ class Inquiry:
         leads.sort(key=lambda lead: (lead[1].largest > 0, -lead[0]))
         yield from (case for _, case in (leads if exhaustive else leads[:1]))
 
+    def _blurred(self, claims: Claims) -> bool:
+        """Whether some distance between different points may be noise on a true zero."""
+        domain, sizes = self.judge.domain, claims.largest
+        own = np.fmax.reduce(np.abs(claims.table.distances.diagonal()), initial=0.0)
+        faint = np.flatnonzero(sizes <= FAINT * sizes.max())
+        for case in map(claims.case, faint[np.argsort(sizes[faint], kind="stable")]):
+            if not domain.same(*case.points):
+                blur = own + rounding_noise(self.judge.subject, case) + LAST_DIGITS * sizes.max()
+                return bool(case.largest <= noise.MARGIN * blur)
+        return False
+
     def apart(self, case: Case) -> float:
         domain = self.judge.domain
-        size = max(noise.magnitude(domain, case.points), domain._width())
+        size = max(noise.magnitude(case.points), domain._width())
         return domain._gap(*case.points) / size
 
     def _familiar(self, case: Case) -> bool:

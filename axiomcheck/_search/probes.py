@@ -11,9 +11,11 @@ from axiomcheck._core.domain import Array, Point, Pool
 from axiomcheck.domains._vector_pools import DECADES, Frame
 from axiomcheck.domains._vectors import Vectors
 
-# The kind of the pools whose points stand for nearby ones that no float reaches.
-WEAKEST = "weakest direction"
-RUNGS = 32
+WEAKEST, VALLEYS = "weakest direction", "valleys"
+# The kinds of pool whose points stand for nearby ones that no float reaches.
+APPROXIMATE = (WEAKEST, VALLEYS)
+RUNGS = 32  # points on one line
+AXES = 4  # walked one by one
 GOLDEN = (math.sqrt(5) - 1) / 2
 
 
@@ -79,64 +81,71 @@ def coordinates(bench: Bench) -> Iterator[Pool]:
         yield "single coordinates", bench.domain._fit(np.array([x, *odd[:2]])) if odd else []
 
 
-def quadratic_form(bench: Bench) -> Iterator[Pool]:
-    """If a power of d is a quadratic form, fit it, and go where it is weakest or negative."""
-    frame = bench.frame(4)
-    dim, centre = frame.dim, frame.start + frame.span / 2
-    if dim < 2 or dim * (dim + 1) / 2 > 0.6 * bench.left():
-        return
-    u, v = bench.rng.uniform(-0.5, 0.5, (2, dim))
-    # Many functions are such a form only close up.
-    for reach in frame.span / 4, frame.span * 1e-4:
+def valleys(bench: Bench) -> Iterator[Pool]:
+    """Walk along axes to where d(x, ·) falls again, as a periodic one does, and find the floor."""
+    frame = bench.frame(1, 2)
+    x = frame.start if frame.bounded else frame.origin
+    axes = np.eye(min(AXES, frame.dim), frame.dim)
+    for reach, axis in itertools.product((1,) if frame.bounded else (3, 170), axes):
+        if bench.left() < 4 * RUNGS:
+            return
+        way = axis * frame.span * reach * (1 if frame.bounded else frame.inward)
 
-        def d(step: Array, reach: Array = reach) -> np.float64:
-            return np.float64(bench.between(centre, centre + step * reach))
+        def d(share: float, way: Array = way) -> float:
+            return bench.between(x, x + share * way)
 
-        power = 2 / np.log2(d(2 * u) / d(u))
-        power = np.round(power) if abs(power - np.round(power)) < 1e-3 else power
-        sides, diagonals = d(u) ** power + d(v) ** power, d(u + v) ** power + d(u - v) ** power
-        if abs(diagonals / (2 * sides) - 1) < 1e-3:
+        shares = np.linspace(0, 1, RUNGS // 2 + 2)[1:] ** 1.5
+        values = np.array([d(share) for share in shares])
+        dips = (values[1:-1] < 0.99 * values[:-2]) & (values[1:-1] <= values[2:])
+        if not dips.any():
+            yield VALLEYS, []
+            continue
+        floor = x + _least(d, shares[dips.argmax()], shares[dips.argmax() + 2]) * way
+        yield VALLEYS, bench.domain._fit(np.array([x, floor.round(6), floor, x + shares[0] * way]))
+
+
+def _least(d: Callable[[float], float], low: float, high: float) -> float:
+    """A local minimum by golden sections, to the last digit."""
+    best = low + GOLDEN * (high - low)
+    least = d(best)
+    while high - low > 2e-16 * high and least > 0:
+        other = best + (1 - GOLDEN) * max(low - best, high - best, key=abs)
+        if other == best:
             break
-    else:
-        return
-    axes = np.eye(dim)
-    form = np.diag([d(axis) ** power for axis in axes])
-    for i, j in itertools.combinations(range(dim), 2):
-        form[i, j] = form[j, i] = (d(axes[i] + axes[j]) ** power - form[i, i] - form[j, j]) / 2
-    if not np.isfinite(form).all():
-        return
-    strengths, directions = np.linalg.eigh(form)
-    weak = directions[:, 0]
-    steps = [0 * weak, weak]
-    if strengths[0] < 0 < strengths[-1]:
-        # Each leg runs along the cone on which the form vanishes, or just outside it.
-        across = directions[:, -1] * math.sqrt(-strengths[0] / strengths[-1])
-        steps += [(weak + across) / 2, (weak + 1.05 * across) / 2, across]
-    rows = np.array(steps) / np.abs(steps).max()
-    yield WEAKEST, bench.domain._fit(centre + rows * frame.span / 4)
+        if (value := d(other)) < least:
+            best, other, least = other, best, value
+        low, high = (other, high) if other < best else (low, other)
+    return best
 
 
-def flat_direction(bench: Bench) -> Iterator[Pool]:
-    """Find a direction that no gradient of d(x, ·) has a part in, as under a projection."""
-    frame = bench.frame(3)
-    dim, centre, reach = frame.dim, frame.start + frame.span / 2, frame.span / 8
-    if dim < 2 or (dim + 4) ** 2 > 0.3 * bench.left():
-        return
+def translations(bench: Bench) -> Iterator[Pool]:
+    """If d depends only on x - y, slide one pair over the whole box for a place where it does not.
 
-    def d(steps: Array) -> Array:
-        return np.array([bench.between(centre, centre + step * reach) for step in steps])
-
-    sites = bench.rng.uniform(-1, 1, (dim + 3, dim))
-    values = d(sites)
-    gradients = np.array([d(sites + 1e-7 * axis) - values for axis in np.eye(dim)]).T / 1e-7
-    if not np.isfinite(gradients).all():
-        return
-    _, strengths, directions = np.linalg.svd(gradients)
-    flat = directions[-1]
-    if not strengths[-1] < 1e-4 * strengths[0]:
-        return
-    # Long steps along a nearly flat direction measure what is left far better than short ones.
-    inverse = np.linalg.pinv(gradients, rtol=1e-4)
-    for _ in range(3):
-        flat = flat - inverse @ np.nan_to_num(d(sites + flat) - values)
-    yield WEAKEST, bench.domain._fit(centre + np.array([0 * flat, flat, 2 * flat]) * reach)
+    Each call visits two new points, which is the cheapest way to meet a small special region.
+    """
+    frame = bench.frame(2)
+    step = frame.span * (np.arange(frame.dim) == frame.span.argmax()) / 2
+    step = np.floor(step) if frame.shape.integer else step
+    # Multiples of these irrationals spread more evenly than random points.
+    root = 2.0
+    for _ in range(20):
+        root = (1 + root) ** (1 / (frame.dim + 1))
+    strides = root ** -np.arange(1.0, frame.dim + 1) if frame.dim <= AXES else None
+    shares, usual, slack = bench.rng.random((1, frame.dim)), math.nan, 0.0
+    for count in itertools.chain([6], itertools.repeat(2 * RUNGS)):
+        moves = bench.rng.random(frame.dim) if strides is None else strides
+        shares = (shares[-1] + np.arange(1, min(count, bench.left()) + 1)[:, None] * moves) % 1
+        starts = frame.start + shares * (frame.span - step)
+        ends = bench.domain._fit(starts), bench.domain._fit(starts + step)
+        if not len(ends[0]) == len(ends[1]) > 0:
+            return
+        values = np.array([bench.d(x, y) for x, y in zip(*ends, strict=True)])
+        if math.isnan(usual):
+            usual = float(np.median(values))
+            slack = 100 * float(np.median(np.abs(values - usual))) + 1e-12 * abs(usual)
+            if not slack < 1e-3 * abs(usual):
+                return
+        odd = int(np.nan_to_num(np.abs(values - usual)).argmax())
+        line = np.array([0, 1, 0.5, -0.2, 1.2, -0.02, 1.02])[:, None] * step
+        line = np.array(ends[0][odd]) + line
+        yield "sliding pairs", bench.domain._fit(line) if abs(values[odd] - usual) > slack else []

@@ -33,6 +33,10 @@ _OTHER_KINDS: tuple[tuple[str, Point, Point], ...] = (
     ("sphere", np.array([0.6, 0.8, 0]), np.array([0, 0.6, 0.8])),
     ("binary", np.array([1.0, 0, 1]), np.array([1.0, 1, 0])),
 )
+_ANY_KIND = (
+    "Pass the --domain that its points come from: a name, or file.py:name for records, "
+    "a list of points or a Hypothesis strategy."
+)
 
 
 def settle_domain(
@@ -107,9 +111,9 @@ class _Trial:
         elif not free:
             refusals = []
             for pair in self.pairs(domain):
-                if (failure := self.refusal(*pair)) is None:
+                if (refusal := self.refusal(*pair)) is None:
                     return
-                refusals.append((failure, pair))
+                refusals.append((refusal, pair))
             if refusals:
                 raise self.error(*refusals[0], domain.describe())
 
@@ -194,8 +198,6 @@ class _Trial:
         elif failure.cause == "exited":
             step = "A distance must return a number, not end the program."
         else:
-            step = suggestion if kind else "Pass the --domain that its points come from."
-        return InputError(
-            f"{self.lead(failure)} gave no number on {tried}: "
-            f"{quote(points, self.params)} {failure.outcome.rstrip('.')}.\n  {step}"
-        )
+            step = suggestion if kind else _ANY_KIND
+        said = f"{quote(points, self.params)} {failure.outcome.rstrip('.')}.".replace("….", "…")
+        return InputError(f"{self.lead(failure)} gave no number on {tried}: {said}\n  {step}")

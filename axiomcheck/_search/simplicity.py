@@ -1,6 +1,7 @@
 """How hard a point is to read."""
 
 import math
+import string
 from collections.abc import Mapping, Set
 from functools import lru_cache
 
@@ -14,6 +15,7 @@ PART = 12.0
 DIGIT = 2.0
 # Up to here, a number can be worked with by hand.
 SHORT_DIGITS = 3
+_LETTERS = string.ascii_letters + string.digits + string.punctuation
 
 
 def cost(point: Point) -> float:
@@ -25,12 +27,20 @@ def cost(point: Point) -> float:
     if isinstance(point, float | int):
         return _number(point)
     if isinstance(point, str):
-        return sum(PART + min((ord(letter) - ord("a")) % 256, 64) / 64 for letter in point)
+        return sum(PART + (_LETTERS.find(letter) % 128) / 64 for letter in point)
     if isinstance(point, Mapping):
         return sum(map(cost, point.values()))
     if isinstance(point, list | tuple | Set):
         return math.fsum(PART + cost(part) for part in point)
     return 0.0 if point is None else cost(plain(point))
+
+
+def is_short(point: Point) -> bool:
+    """Whether every number in it can be worked with by hand."""
+    value = plain(point)
+    if isinstance(value, dict | list):
+        return all(map(is_short, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, float) or float(f"{value:.{SHORT_DIGITS}g}") == value
 
 
 @lru_cache(maxsize=4096)

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -38,8 +39,10 @@ def simplify(
         nullable = any(point is None for point in current)
         return (p for p in domain._smaller(current) if nullable or all(q is not None for q in p))
 
-    numeric = (_numeric(domain, move) for move in (_reframed, _blanked, _rounded, _entries))
-    moves = [parts, swaps, *numeric]
+    # Short numbers come before small ones, so that a budget that runs out has bought the most.
+    finely = partial(_rounded, lengths=(4, 6, 9, 12))
+    numeric = (_rounded, _rescaled, _blanked, _entries, finely)
+    moves = [parts, swaps, *(_numeric(domain, move) for move in numeric)]
     while improved:
         improved = False
         for move in moves:
@@ -90,19 +93,32 @@ def _aligned(numbers: Numbers) -> bool:
 def _sizes(numbers: Numbers) -> Array:
     """The distinct absolute values other than 0, in order."""
     values = np.unique(np.abs(np.concatenate([v.ravel() for v in numbers])))
-    return np.asarray(values[values > 0])
+    return np.asarray(values[(values > 0) & (values < np.inf)])
 
 
 def _round(values: Array, digits: int) -> Array:
     """To so many significant digits."""
-    rounded = [float(f"{v:.{digits}g}") for v in values.ravel().tolist()]
-    return np.array(rounded).reshape(values.shape)
+    entries = values.ravel().tolist()
+    rounded = {v: float(f"{v:.{digits}g}") for v in set(entries)}
+    return np.array([rounded[v] for v in entries]).reshape(values.shape)
 
 
-def _reframed(numbers: Numbers) -> Iterator[Numbers]:
-    """The same figure at the origin, and at a size that makes its numbers whole."""
-    firsts = [np.nan_to_num(v[0] if v.ndim > 1 or not _aligned(numbers) else v) for v in numbers]
-    for figure in [*([v - first for v in numbers] for first in firsts), numbers]:
+def _figures(numbers: Numbers) -> Iterator[Numbers]:
+    """The same figure: where it is, at the origin, on one axis, and in units of its first point."""
+    yield numbers
+    for v in numbers:
+        first = np.nan_to_num(v[0] if v.ndim > 1 or not _aligned(numbers) else v)
+        yield [v - first for v in numbers]
+    if len({v.shape for v in numbers}) == 1 and numbers[0].ndim == 1 and len(numbers) > 1:
+        axis = np.arange(len(numbers[0])) == 0
+        for start in numbers[0], numbers[-1]:
+            yield [axis * np.linalg.norm(v - start) for v in numbers]
+        yield [v / np.where(numbers[0] == 0, 1, numbers[0]) for v in numbers]
+
+
+def _rescaled(numbers: Numbers) -> Iterator[Numbers]:
+    """Figures at a size that makes their numbers whole."""
+    for figure in _figures(numbers):
         sizes = _sizes(figure)
         if len(sizes) == 0:
             yield figure
@@ -111,18 +127,11 @@ def _reframed(numbers: Numbers) -> Iterator[Numbers]:
         for top in (1, 2, 3, 5, 10, 100):
             yield [np.rint(v * (top / sizes[-1])) for v in figure]
         visible = sizes[sizes > sizes[-1] * 1e-9][0]
-        for least in (1, 2, 3):
-            yield [np.round(v * (least / visible), 9) for v in figure]
-        yield [_round(v, 12) for v in figure]
+        for least in (1, 2):
+            yield [_round(np.round(v * (least / visible), 9), 3) for v in figure]
     yield [np.abs(v) for v in numbers]
     for factor in (0.1, 10, 0.5):
         yield [_round(v * factor, 12) for v in numbers]
-    if _aligned(numbers) and len(numbers) > 1 and numbers[0].shape == numbers[-1].shape:
-        # Along one axis, with the same lengths.
-        axis = np.arange(numbers[0].shape[-1]) == 0
-        ends = [v for v in numbers if v.shape == numbers[0].shape]
-        for start in ends if len(ends) == len(numbers) else ():
-            yield [np.zeros(v.shape) + axis * np.linalg.norm(v - start) for v in ends]
 
 
 def _blanked(numbers: Numbers) -> Iterator[Numbers]:
@@ -138,14 +147,15 @@ def _blanked(numbers: Numbers) -> Iterator[Numbers]:
             yield [np.where(mask, fill, v) for v in numbers]
 
 
-def _rounded(numbers: Numbers) -> Iterator[Numbers]:
-    """Everything on one grid or to a few digits, coarse before fine."""
-    sizes = _sizes(numbers)
-    top = math.floor(math.log10(sizes[-1])) if len(sizes) else 0
-    for digits in (1, 2, 3, 4, 6, 9, 12):
+def _rounded(numbers: Numbers, lengths: Sequence[int] = (1, 2, 3)) -> Iterator[Numbers]:
+    """Figures on one grid or to a few digits, coarse before fine."""
+    figures = list(_figures(numbers))
+    for digits, figure in itertools.product(lengths, figures):
+        sizes = _sizes(figure)
+        top = math.floor(math.log10(sizes[-1])) if len(sizes) else 0
         grid = 10.0 ** max(top + 1 - digits, -300)
-        yield [_round(np.rint(v / grid) * grid, 14) for v in numbers]
-        yield [_round(v, digits) for v in numbers]
+        yield [_round(np.rint(v / grid) * grid, 14) for v in figure]
+        yield [_round(v, digits) for v in figure]
 
 
 def _entries(numbers: Numbers) -> Iterator[Numbers]:
@@ -156,9 +166,13 @@ def _entries(numbers: Numbers) -> Iterator[Numbers]:
         value = float(numbers[k].flat[i])
         near = [float(f"{value:.{digits}g}") for digits in (1, 2, 3)]
         unit = 10.0 ** math.floor(math.log10(abs(value))) if value == value else 1.0
-        beside = [float(f"{near[0] + way * unit:.1g}") for way in (-1, 1)]
+        beside = [
+            float(f"{v + way * unit / 10**k:.{k + 1}g}")
+            for k, v in enumerate(near)
+            for way in (-1, 1)
+        ]
         shared = sum(int((v == value).sum()) for v in numbers) > 1
-        for other in dict.fromkeys([0.0, 1.0, 2.0, -1.0, 10.0, *beside, *near]):
+        for other in dict.fromkeys([0.0, 1.0, 2.0, -1.0, 10.0, *near, *beside]):
             if cost(other) >= cost(value):
                 continue
             if shared:

@@ -3,27 +3,32 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from axiomcheck._certify.case import Case
 from axiomcheck._certify.judge import Judge, Ruling
+from axiomcheck._certify.noise import SHAKE, moved
+from axiomcheck._certify.observed import SMALL_SHARE
 from axiomcheck._certify.zeros import ZERO
 from axiomcheck._core.axioms import SEPARATION
 from axiomcheck._core.domain import Point, Points
 from axiomcheck._core.params import Params, Range
+from axiomcheck._search.draws import shrink
 from axiomcheck._search.inquiry import ratio
-from axiomcheck._search.simplicity import cost
+from axiomcheck._search.simplicity import cost, is_short
 from axiomcheck._search.simplify import simplify
 from axiomcheck._search.table import Claims
 
-# A simpler case must keep this margin, or a tenth of the original's if that is less.
+# A slight failure must keep this margin when simplified, or a tenth of its own if that is less.
 VISIBLE = 1e-3
 # Of the worst triangle's lead over 1, the share that simplifying must keep.
 KEPT_RATIO = 0.97
 # Triangles whose ratios are this close teach the same thing.
 ALIKE = 1.02
 WORST_RULINGS = 4
+STARTS = 24  # cases of a pool that are looked at for the simplest
 
 
 @dataclass(frozen=True)
@@ -31,12 +36,28 @@ class Polisher:
     judge: Judge
     params: Params
     calls: int  # for simplifying one case
-    known: Sequence[Point] = ()
+    known: Sequence[Point] = ()  # simple points of a domain that has only its strategy
+    seed: int = 0
 
     def simplest(self, ruling: Ruling, claims: Claims) -> Ruling:
-        keeps = _visible(ruling.case)
+        keeps = self._steadily(ruling.case, _visible(ruling.case))
         start = next((case for case in _by_cost(claims) if keeps(case)), ruling.case)
+        if self.known:
+            start = self._shrunk(start, keeps)
         return self._descend(ruling, start, keeps)
+
+    def _shrunk(self, start: Case, keeps: Callable[[Case], bool]) -> Case:
+        """Only Hypothesis can make simpler points of a user's strategy."""
+        found = [start]
+
+        def holds(triple: Points) -> bool:
+            case = start.at(self.judge.subject, triple[: len(start.points)])
+            if kept := self.judge.shows(case) and keeps(case):
+                found.append(case)
+            return kept
+
+        shrink(self.judge.domain, self.seed, self.calls // len(start.axiom.pairs), holds)
+        return min(reversed(found), key=lambda case: sum(map(cost, case.points)))
 
     def several(self, first: Ruling, home: Claims, failing: list[Case]) -> list[Ruling]:
         """The simplest triangle, a different one from its pool, and the worst that is confirmed."""
@@ -46,19 +67,42 @@ class Polisher:
         solid = [case for case in ranked if case.excess > VISIBLE * self.judge.typical]
         rulings = map(self.judge.rule, ranked[:WORST_RULINGS] + solid[:WORST_RULINGS])
         if worst := next((ruling for ruling in rulings if ruling.broken), None):
-            worst = self._descend(worst, worst.case, _as_bad(worst.case))
-            found += [worst] * (ratio(worst.case) > ratio(first.case))
+            keeps = self._steadily(worst.case, _as_bad(worst.case))
+            worst = self._descend(worst, worst.case, keeps, 0.6)
+            if not is_short(first.case.points):
+                # A worse failure leaves more room for rounding.
+                keeps = self._steadily(worst.case, _visible(first.case))
+                again = self._descend(worst, worst.case, keeps, 0.4)
+                found = [min(first, again, key=lambda ruling: sum(map(cost, ruling.case.points)))]
+            found += [worst] * (ratio(worst.case) > ratio(found[0].case))
         ends = [ratio(ruling.case) for ruling in found]
         for case in _by_cost(home):
             unlike = all(max(ratio(case) / end, end / ratio(case)) > ALIKE for end in ends)
             if len(found) > 1 and unlike and case.margin > VISIBLE and ratio(case) < ends[-1]:
                 if (other := self.judge.rule(case)).broken:
-                    other = self._descend(other, case, _as_bad(case, ratio(case) * ALIKE))
+                    other = self._descend(other, case, _as_bad(case, ratio(case) * ALIKE), 0.2)
                     found.insert(1, other)
                 break
         return found
 
-    def _descend(self, ruling: Ruling, start: Case, keeps: Callable[[Case], bool]) -> Ruling:
+    def _steadily(self, original: Case, keeps: Callable[[Case], bool]) -> Callable[[Case], bool]:
+        """Round numbers often sit on a threshold, where no measurement can confirm a failure."""
+        judge = self.judge
+
+        def steady(case: Case) -> bool:
+            for factor in 1 - SHAKE, 1 + SHAKE:
+                points = moved(judge.domain, case.points, partial(np.multiply, factor))
+                if points and not case.at(judge.subject, points).excess >= case.excess / 2:
+                    return False
+            return True
+
+        if original.axiom is SEPARATION or not steady(original):
+            return keeps
+        return lambda case: keeps(case) and steady(case)
+
+    def _descend(
+        self, ruling: Ruling, start: Case, keeps: Callable[[Case], bool], share: float = 1
+    ) -> Ruling:
         subject, trail = self.judge.subject, [start]
 
         def holds(points: Points, params: Params | None = None) -> bool:
@@ -71,7 +115,8 @@ class Polisher:
             for value in span.samples() if isinstance(span, Range) else ():
                 if holds(start.points, {**trail[-1].params, name: value}):
                     break
-        tests = self.calls // len(start.axiom.pairs)
+        # About a quarter of the calls go to confirming the steps that succeed.
+        tests = int(0.75 * share * self.calls) // len(start.axiom.pairs)
         simplify(self.judge.domain, start.points, holds, tests, self.known)
         # The simplest may sit on a knife's edge, so the judge has the last word.
         for back in (1, 2, 4, 8):
@@ -89,13 +134,13 @@ def _by_cost(claims: Claims) -> list[Case]:
     failing = np.flatnonzero(claims.excess == 0 if zero else claims.excess > 0)
     costs = np.array([cost(point) for point in claims.table.points])
     order = np.argsort(costs[claims.tuples[:, failing]].sum(axis=0).round(6), kind="stable")
-    return [claims.case(i) for i in failing[order[:64]]]
+    return [claims.case(i) for i in failing[order[:STARTS]]]
 
 
 def _visible(original: Case) -> Callable[[Case], bool]:
     if original.axiom is SEPARATION:
         return lambda case: case.largest <= min(4 * original.largest, ZERO)
-    margin = min(original.margin / 10, VISIBLE)
+    margin = SMALL_SHARE if original.margin >= SMALL_SHARE else min(original.margin / 10, VISIBLE)
     size = min(original.excess * VISIBLE, VISIBLE**2)
     return lambda case: case.margin >= margin and case.excess >= size
 

@@ -16,6 +16,8 @@ _CASES = {1: "points", 2: "pairs", 3: "triples"}
 
 def closest(inquiry: Inquiry, tightest: float | None) -> str:
     axiom, nearest = inquiry.axiom, inquiry.nearest
+    if not inquiry.tried:
+        return "there was no case on which the function gave numbers"
     if not math.isfinite(nearest):
         return ""
     noise = ", which rounding may explain" if nearest > 0 else ""
@@ -53,7 +55,8 @@ def float_notes(inquiry: Inquiry) -> Iterator[str]:
         lead = f"{cause}, it seems" if ruling.outcome is Outcome.UNCLEAR else cause
         if axiom is SEPARATION:
             gap = inquiry.judge.domain._gap(*case.points)
-            yield f"{lead}: points as far as {gap:.2g} apart can come out at distance 0."
+            which = f"points as far as {gap:.2g} apart" if 0 < gap < math.inf else "unequal points"
+            yield f"{lead}: {which} can come out at distance 0."
         elif axiom is IDENTITY:
             yield f"{lead}: d(x,x) can come out as {case.values[0]:.2g}, not 0."
         elif axiom is NONNEGATIVITY:
@@ -74,7 +77,7 @@ def _weight(ruling: Ruling) -> float:
 def exhaustion(inquiry: Inquiry, table: Table) -> Proof:
     size, cases = len(table.points), _CASES[len(inquiry.axiom.points)]
     scope = f"all {size:,} points of the domain"
-    steps = [Step(f"The domain has {size:,} points. The function was called on every pair of them.")]
+    steps = [Step(f"The domain has {size:,} points. The function was called on every pair.")]
     gaps = (table.distances != table.distances).nonzero()
     if len(gaps[0]):
         example = quote([table.points[at[0]] for at in gaps], table.params)

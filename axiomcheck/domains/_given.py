@@ -53,7 +53,8 @@ class Listed(Given):
         return source(list(self._points)) if len(self._points) <= POOL_SIZE else self.describe()
 
     def describe(self) -> str:
-        return f"the {len(self._points):,} {self._noun}"
+        size = len(self._points)
+        return f"the {size:,} {self._noun}" if size > 1 else "the one given point"
 
     def strategy(self) -> "SearchStrategy[Point]":
         from hypothesis import strategies as st

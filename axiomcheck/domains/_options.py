@@ -3,7 +3,7 @@
 import math
 import numbers
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -75,7 +75,7 @@ def _limit(option: str, value: Any, default: float) -> Limit:
     for part in value if several else [value]:
         if isinstance(part, bool) or not isinstance(part, numbers.Real) or part != part:
             raise InputError(f"{option} must be a number, or one per coordinate, not {value!r}.")
-        if abs(part) > MAX_BOUND and part != default:
+        if not -MAX_BOUND <= cast(float, part) <= MAX_BOUND and part != default:
             raise InputError(f"{option} must be within ±{MAX_BOUND:g}, or be left out.")
     return tuple(map(float, value)) if several else float(value)
 

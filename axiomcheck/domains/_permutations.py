@@ -61,7 +61,7 @@ class Permutations(Named):
             yield "random points", [rng.permutation(size) for _ in range(6)]
 
     def _derive(self, rng: np.random.Generator, points: Sequence[Point]) -> list[Point]:
-        x = points[rng.integers(len(points))]
+        x = points[int(rng.integers(len(points)))]
         i, j, k = rng.integers(len(x), size=3).tolist()
         beside, apart = (i - 1, i), (j, k)
         swapped = [_swapped(x, pairs) for pairs in ([beside], [apart], [beside, apart])]

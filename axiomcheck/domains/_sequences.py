@@ -71,6 +71,11 @@ class Sequences(Named):
             if turn % 10 == 5:
                 sizes = np.array([self._max_size or USUAL_SIZE])
             drawn = self._fit([parts[rng.integers(len(parts), size=size)] for size in sizes])
+            if turn % 10 == 7:
+                # Quantiles and trimmed means overlook the first few.
+                size = min(self._max_size or USUAL_SIZE, 4 * USUAL_SIZE)
+                odd = (np.arange(size) < np.array([0, 1, 2, 4])[:, None]) * (len(parts) - 1)
+                yield "outliers", self._fit(list(parts[odd]))
             if turn % 2:
                 yield "edit neighbours", drawn[:2] + self._derive(rng, drawn[:2])
             else:

@@ -66,12 +66,19 @@ class Strings(Named):
             if turn % 8 == 1:
                 word = "".join(random.choices(letters, k=longest // random.choice((1, 1, 2))))
                 ends = [word[:-1] + random.choice(letters), word[:-1], word[1:]]
+                if turn % 16 == 9:
+                    # Shortcuts for strings of very different lengths show on prefixes.
+                    ends = [word[: len(word) * k // 8] for k in (0, 1, 2, 3, 4)]
                 yield "long strings", self._fit([word, *ends])
             if turn % 8 == 2:
                 word = "".join(random.choices(letters[:4], k=random.randint(1, 3)))
                 kin = [word.upper(), word + " ", " " + word, word + ".", word + "é", word + "e"]
                 kin += [word * 2, word + word[-1], word[::-1], word + " a", "a " + word]
                 yield "respellings", self._fit([word, *filter(self.contains, kin)])
+            if turn % 64 == 5:
+                # A table of substitution costs, or a folding of letters, shows on these alone.
+                some = random.sample(letters, min(len(letters), len(USUAL_LETTERS)))
+                yield "single letters", ["", *some]
             words = ["".join(random.choices(few, k=random.choice((2, 3, 3, 4, 5, 6, 8, 11))))]
             for _ in range(7):
                 words.append(_edit(random.choice(words[-3:]), few, random))

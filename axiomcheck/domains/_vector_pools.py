@@ -90,7 +90,7 @@ def lattice(frame: Frame, width: int) -> Array:
     rows[:, : table.shape[1]] = table
     if surface:
         return rows * 0.4 if surface == "ball" else rows
-    return np.round(frame.origin + rows * frame.unit * frame.inward, 14)
+    return np.asarray(np.round(frame.origin + rows * frame.unit * frame.inward, 14))
 
 
 def small_integers(frame: Frame, rng: Generator) -> Array:

@@ -75,7 +75,7 @@ class Vectors(Named):
             fine &= rows == np.rint(rows)
         if self._missing:
             fine |= np.isnan(rows)
-        legal: Array = fine.all(axis=1)
+        legal = np.asarray(fine.all(axis=1))
         return legal & (np.abs(rows) > 0).any(axis=1) if limits.nonzero else legal
 
     def _project(self, rows: Array) -> Array:
@@ -91,7 +91,7 @@ class Vectors(Named):
     def _fit(self, rows: Array) -> list[Point]:
         """The distinct points nearest to these rows."""
         rows = self._project(rows) + 0.0  # the sum turns -0.0 into 0.0
-        legal = rows[self._legal(rows)].astype(self._dtype, copy=False)
+        legal: Array = rows[self._legal(rows)].astype(self._dtype, copy=False)
         return list({row.tobytes(): row for row in legal}.values())
 
     def _frame(self, dim: int) -> Frame:
@@ -138,7 +138,8 @@ class Vectors(Named):
                 each = {end: entries(*end) for end in ends}
                 row = st.tuples(*[each[end] for end in ends])
             else:
-                row = arrays(float, dim, elements=entries(frame.low.min(), frame.high.max()))
+                entry = entries(float(frame.low.min()), float(frame.high.max()))
+                row = arrays(float, dim, elements=entry, fill=entry)
             # An illegal draw, such as 0 on the sphere, stands for a plain point.
             spare = frame.origin + frame.unit * frame.inward
             fitted = row.map(lambda r: self._fit(np.array([r, spare], float))[:1]).filter(len)
