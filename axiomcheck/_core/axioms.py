@@ -87,6 +87,23 @@ TRIANGLE = Axiom(
 
 AXIOMS = {a.key: a for a in (NONNEGATIVITY, IDENTITY, SEPARATION, SYMMETRY, TRIANGLE)}
 
+# Asked about only on request, and part of no class. (u, v) is the moved pair.
+TRANSLATION = Axiom(
+    "translation",
+    "translation invariance",
+    "d(u,v) = d(x,y) for u = x + t and v = y + t",
+    "xyuv",
+    lambda d, x, y, u, v: Equal(d(u, v), d(x, y)),
+)
+SCALING = Axiom(
+    "scaling",
+    "scale invariance",
+    "d(u,v) = d(x,y) for u = a·x and v = b·y, with a, b > 0",
+    "xyuv",
+    lambda d, x, y, u, v: Equal(d(u, v), d(x, y)),
+)
+PROPERTIES = {a.key: a for a in (TRANSLATION, SCALING)}
+
 # Each class with the axioms that it may lack, strongest first.
 CLASSES: dict[str, frozenset[str]] = {
     "metric": frozenset(),

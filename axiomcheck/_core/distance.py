@@ -20,6 +20,7 @@ class Distance:
     expectation: Expectation = field(default_factory=Expectation)
     doc: str = ""
     setup: str = ""  # Python that binds the function to `d`, for a report's reproduction
+    properties: tuple[str, ...] = ()  # keys of PROPERTIES, to be checked beside the axioms
     notes: tuple[str, ...] = ()  # how the user's input was read, for the command line to add
 
 

@@ -117,6 +117,7 @@ class Result:
     undefined: tuple[Undefined, ...] = ()
     notes: tuple[str, ...] = ()
     repairs: tuple[Repair, ...] = ()
+    properties: Mapping[str, Finding] = field(default_factory=dict)  # those that were asked about
 
     def __getitem__(self, axiom: str) -> Finding:
         return self.findings[axiom]

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-ALGEBRA = 400_000  # products of two terms: about a second
+from axiomcheck._symbolic.expr import Expr, walk
+
+ALGEBRA = 400_000  # products of two terms, and visits to a node: a few seconds
 SOLVER_CALL = 300_000  # z3's own resource units, for one question
 SOLVER = 3_000_000  # and for all of them
-GOALS = 3000  # subexpressions for which a rule is sought
 
 
 class Exhausted(Exception):
@@ -16,9 +17,12 @@ class Exhausted(Exception):
 class Budget:
     algebra: int = ALGEBRA
     solver: int = SOLVER
-    goals: int = GOALS
 
-    def spend(self, kind: str, amount: int = 1) -> None:
+    def spend(self, kind: str, amount: int) -> None:
         setattr(self, kind, getattr(self, kind) - amount)
         if getattr(self, kind) < 0:
-            raise Exhausted(f"the prover ran out of its budget ({kind})")
+            raise Exhausted(f"the prover ran out of its budget for {kind}")
+
+    def read(self, e: Expr, times: int = 1) -> None:
+        """Pay for going through an expression."""
+        self.spend("algebra", times * sum(1 for _ in walk(e)))

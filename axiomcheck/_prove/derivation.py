@@ -7,8 +7,8 @@ from functools import wraps
 from typing import TYPE_CHECKING
 
 from axiomcheck._core.findings import Step
-from axiomcheck._symbolic.expr import NUMBERS, ONE, Expr, lift
-from axiomcheck._symbolic.printing import show
+from axiomcheck._symbolic.expr import ONE, Expr, lift
+from axiomcheck._symbolic.printing import show, text
 
 if TYPE_CHECKING:
     from axiomcheck._prove.prover import Prover
@@ -30,12 +30,26 @@ class Derivation:
     steps: tuple[Step, ...] = ()  # all that leads here
     summary: str = ""
 
+    @property
+    def claim(self) -> str:
+        what = "a pseudometric"
+        if not self.proper:
+            what = "a non-negative function that satisfies the triangle inequality"
+        if self.degree is ONE:
+            return what
+        if self.degree is TWO:
+            return f"the square of {what}"
+        return f"the power {text(self.degree)} of {what}"
+
 
 Rule = Callable[[Expr, "Prover"], Derivation | None]
 
 
-def rule(summary: str, cited: bool = False) -> Callable[[Rule], Rule]:
-    """Make a function a rule: its docstring is its theorem, printed as the derivation's next step."""
+def rule(summary: str = "", cited: bool = False) -> Callable[[Rule], Rule]:
+    """Make a function a rule: its docstring is its theorem, printed as the proof's next step.
+
+    A rule with no summary keeps that of the derivation it extends.
+    """
 
     def decorate(function: Rule) -> Rule:
         theorem = " ".join((inspect.getdoc(function) or "").split())
@@ -45,19 +59,11 @@ def rule(summary: str, cited: bool = False) -> Callable[[Rule], Rule]:
             found = function(e, prover)
             if found is None:
                 return None
-            degree = prover.simplest(found.degree)
-            claim = "is a pseudometric" if found.proper else "satisfies the triangle inequality"
-            words = " ".join(filter(None, [theorem, found.detail, f"So this {claim}:"]))
-            step = Step(words, show(_root(e, prover.simplest(1 / degree))), cited)
-            steps = tuple(dict.fromkeys([*found.steps, step]))
-            return replace(found, degree=degree, detail="", steps=steps, summary=found.summary or summary)
+            found = replace(found, degree=prover.simplest(found.degree))
+            words = " ".join(filter(None, [theorem, found.detail, f"So this is {found.claim}:"]))
+            steps = tuple(dict.fromkeys([*found.steps, Step(words, show(e), cited)]))
+            return replace(found, detail="", steps=steps, summary=summary or found.summary)
 
         return apply
 
     return decorate
-
-
-def _root(e: Expr, exponent: Expr) -> Expr:
-    if exponent is ONE or (not e.points and e.op in NUMBERS):
-        return e
-    return e**exponent

@@ -11,12 +11,18 @@ from axiomcheck._prove.budget import Budget
 from axiomcheck._prove.gram import cross_terms, embedding
 from axiomcheck._prove.normal import NoForm, Normaliser
 from axiomcheck._prove.polynomial import Monomial, Poly, minus, scaled, split, to_expr
+from axiomcheck._prove.samples import Samples
 from axiomcheck._prove.signs import ANY, Signs, SignTable, plus
 from axiomcheck._prove.solver import Question
 from axiomcheck._symbolic import expr as ex
 from axiomcheck._symbolic.expr import Expr, Operand, at, compare, dummy
 
 Given = tuple[Expr, ...]
+# Variables for stating facts about a function of a distance: T may be 0, and the others may not.
+T, POSITIVE_T, POSITIVE_S = dummy("t"), dummy("u"), dummy("s")
+A, B, C = dummy("a"), dummy("b"), dummy("c")
+_VARIABLES = dict.fromkeys((T, A, B, C), Range(0))
+_VARIABLES |= dict.fromkeys((POSITIVE_T, POSITIVE_S), Range(0, low_open=True))
 _ALLOWED = {"lt": frozenset({1}), "le": frozenset({0, 1}), "eq": frozenset({0})}  # of right − left
 
 
@@ -25,12 +31,22 @@ class Facts:
         self, shape: Shape, ranges: Mapping[Expr, Range], budget: Budget, doubt: float = 0
     ) -> None:
         self.shape, self.ranges, self.budget, self.doubt = shape, ranges, budget, doubt
-        self.signs = SignTable(shape, ranges)
+        self.signs = SignTable(shape, {**ranges, **_VARIABLES})
         self.normal = Normaliser(shape, self.signs, budget)
+        self.samples = Samples(shape, self.signs.ranges)
         self._answers: dict[tuple[Expr, Given], bool] = {}
 
     def same(self, a: Operand, b: Operand) -> bool:
         return a is b or self.normal.is_zero(ex.lift(a) - b)
+
+    def vanishes(self, e: Expr) -> bool:
+        """Whether e is 0 at x = y."""
+        diagonal = at(e, "x", "x")
+        return self.same(diagonal, 0) or self.holds(compare("eq", diagonal, 0))
+
+    def is_symmetric(self, e: Expr) -> bool:
+        mirror = at(e, "y", "x")
+        return self.same(e, mirror) or self.holds(compare("eq", e, mirror))
 
     def at_most(self, a: Operand, b: Operand, given: Given = ()) -> bool:
         return self.holds(compare("le", a, b), given)
@@ -42,12 +58,16 @@ class Facts:
         """Whether the claim is shown, for every point and parameter that meets `given`."""
         if claim.op == "and":
             return all(self.holds(part, given) for part in claim.args)
+        self.budget.read(claim)
         if claim in given or self.is_plain(claim):
             return True
         if not given and self.is_plain(ex.negate(claim)):
             return False
         if (claim, given) not in self._answers:
-            self._answers[claim, given] = Question(self.normal).is_valid(claim, given)
+            hopeless = self.samples.contradict(claim, given)
+            self._answers[claim, given] = not hopeless and Question(self.normal).is_valid(
+                claim, given
+            )
         return self._answers[claim, given]
 
     def is_plain(self, claim: Expr) -> bool:
@@ -55,7 +75,13 @@ class Facts:
         test = claim.args[0] if claim.op == "not" else claim
         if test.op not in _ALLOWED:
             parts = map(self.is_plain, claim.args)
-            return all(parts) if claim.op == "and" else any(parts) if claim.op == "or" else claim is ex.TRUE  # fmt: skip
+            return (
+                all(parts)
+                if claim.op == "and"
+                else any(parts)
+                if claim.op == "or"
+                else claim is ex.TRUE
+            )
         allowed = _ALLOWED[test.op] if test is claim else ANY - _ALLOWED[test.op]
         gap = test.args[1] - test.args[0]
         return self.signs(gap) <= allowed or self._signs_by_algebra(gap) <= allowed
@@ -80,7 +106,9 @@ class Facts:
             if cross and self.embedding(kernel) is not None:
                 k, rest = to_expr(kernel), to_expr(minus(form, cross))
                 reach = (at(k, "x", "x") + at(k, "y", "y")) / 2
-                low, high = (self.signs(to_expr(self.normal(e))) for e in (rest - reach, rest + reach))
+                low, high = (
+                    self.signs(to_expr(self.normal(e))) for e in (rest - reach, rest + reach)
+                )
                 return plus(low, frozenset({0, 1})) & plus(high, frozenset({0, -1}))
         return ANY
 
@@ -95,7 +123,9 @@ class Facts:
         for m, c in self.normal.numerator(self.normal(factor * combination - target)).items():
             unknown, rest = split(m, unknowns.__contains__)
             column = unknowns.index(unknown[0][0]) if unknown else len(basis)
-            rows.setdefault(rest, [fmpq(0)] * (len(basis) + 1))[column] = fmpq(*c.as_integer_ratio())
+            rows.setdefault(rest, [fmpq(0)] * (len(basis) + 1))[column] = fmpq(
+                *c.as_integer_ratio()
+            )
         solution = [Fraction(0)] * (len(basis) + 1)
         for row in fmpq_mat(list(rows.values())).rref()[0].tolist() if rows else ():
             if any(row):

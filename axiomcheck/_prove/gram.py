@@ -42,7 +42,9 @@ def embedding(kernel: Poly, normal: Normaliser, doubt: float) -> tuple[Expr, ...
     return maps if maps is not None else _embed(kernel, normal, doubt, centred=True)
 
 
-def _embed(kernel: Poly, normal: Normaliser, doubt: float, centred: bool) -> tuple[Expr, ...] | None:
+def _embed(
+    kernel: Poly, normal: Normaliser, doubt: float, centred: bool
+) -> tuple[Expr, ...] | None:
     blocks: dict[tuple[Monomial, Monomial, bool], Block] = defaultdict(dict)
     for m, c in (summed([kernel, _means(kernel, normal)]) if centred else kernel).items():
         shared, own = split(m, lambda base: len(base.points) == 2)

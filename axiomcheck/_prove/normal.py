@@ -255,7 +255,11 @@ class Normaliser:
         if len(p) > 1:
             return summed([*terms, atom(node("log", to_expr(scaled(p, 1 / size))))])
         for base, k in next(iter(p)):
-            log = self(base.args[0]) if base.op == "exp" else atom(node("log", self._size_of(base, k)))
+            log = (
+                self(base.args[0])
+                if base.op == "exp"
+                else atom(node("log", self._size_of(base, k)))
+            )
             terms.append(scaled(log, k))
         return summed(terms)
 

@@ -1,5 +1,6 @@
 """The driver: seeks a derivation for an expression by trying each rule."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -9,21 +10,22 @@ from axiomcheck._prove.derivation import Derivation, Rule
 from axiomcheck._prove.facts import Facts, Given
 from axiomcheck._prove.normal import NoForm
 from axiomcheck._prove.polynomial import to_expr
-from axiomcheck._symbolic.expr import Expr, compare, node
+from axiomcheck._symbolic.expr import HALF, ONE, ZERO, Expr, compare, coord, coords, is_local, node
 
 
 class Prover:
     def __init__(self, facts: Facts, rules: tuple[Rule, ...]) -> None:
         self.facts, self.rules, self.shape = facts, rules, facts.shape
         self.derived: dict[Expr, Derivation | None] = {}
-        self.obstacles: dict[str, None] = {}  # side conditions that failed, for the reader
+        self.blunted: list[Expr] = []  # degrees that a sum had to raise to 1
 
     def derive(self, e: Expr) -> Derivation | None:
         """What the first rule that applies yields. It is true wherever e is defined."""
         if e not in self.derived:
-            self.facts.budget.spend("goals")
+            self.facts.budget.read(e, times=4)
             self.derived[e] = None  # a rule that leads back here finds nothing
-            self.derived[e] = next(filter(None, (self.attempt(r, e) for r in self.rules)), None)
+            if not self.facts.samples.contradict(compare("le", 0, e), ()):
+                self.derived[e] = next(filter(None, (self.attempt(r, e) for r in self.rules)), None)
         return self.derived[e]
 
     def attempt(self, rule: Rule, e: Expr) -> Derivation | None:
@@ -41,7 +43,23 @@ class Prover:
         if claim.op != "le" or len(claim.points) < 2:
             return False
         low, high = claim.args
+        if high is ONE and low.op == "pow" and low.args[1] is HALF:
+            return self.shows(compare("le", low.args[0], ONE), given)
+        if low is ZERO and high.op == "sum" and self.shows(compare("le", 0, high.args[0])):
+            return True
         return self.derive(high if self.facts.same(low, 0) else high - low) is not None
+
+    def implies_same(self, condition: Expr, e: Expr) -> bool:
+        """Whether x and y agree in all that e looks at, wherever the condition holds."""
+
+        def agree(indices: Iterable[int | None]) -> bool:
+            pairs = (compare("eq", coord("x", k), coord("y", k)) for k in indices)
+            return all(self.facts.holds(pair, (condition,)) for pair in pairs)
+
+        named = dict.fromkeys(c.value[1] for c in coords(e))
+        if None not in named or is_local(e):
+            return agree(named) or (not condition.indexed and agree([None]))
+        return not condition.indexed and agree([None])
 
     def simplest(self, e: Expr) -> Expr:
         return to_expr(self.facts.normal(e))

@@ -12,7 +12,7 @@ from itertools import combinations
 import z3
 
 from axiomcheck._core.params import Range
-from axiomcheck._prove.budget import SOLVER_CALL
+from axiomcheck._prove.budget import SOLVER, SOLVER_CALL
 from axiomcheck._prove.normal import NoForm, Normaliser
 from axiomcheck._prove.polynomial import to_expr
 from axiomcheck._prove.signs import ANY
@@ -23,7 +23,7 @@ from axiomcheck._symbolic.expr import CONDITIONS, NUMBERS, Expr, coord, node
 MOST_NODES = 400
 LARGEST_POWER, LARGEST_ROOT = 8, 4  # beyond these a power is an unknown
 MOST_COMPARED = 6  # uses of one rising function that are compared in pairs
-BACKSTOP = 10_000  # milliseconds; z3 does not count all of its work
+BACKSTOP = 4000  # milliseconds; z3 does not count all of its work
 
 _DIRECT = {"add": "+", "neg": "-", "mul": "*", "div": "/", "lt": "<", "le": "<=", "eq": "="}
 _DIRECT |= {"and": "and", "or": "or", "not": "not", "where": "ite"}
@@ -53,7 +53,9 @@ _FACTS = {
     "greatest": "(>= {v} {0})",
     "least": "(<= {v} {0})",
 }
-_RISING = frozenset({"exp", "log", "atan", "tanh", "sinh", "asinh", "asin", "atanh", "acosh", "pow"})
+_RISING = frozenset(
+    {"exp", "log", "atan", "tanh", "sinh", "asinh", "asin", "atanh", "acosh", "pow"}
+)
 
 
 def _real(value: Fraction) -> str:
@@ -76,8 +78,11 @@ class Question:
         self.bounded: set[tuple[str, bool]] = set()
 
     def is_valid(self, claim: Expr, given: Iterable[Expr]) -> bool:
-        self._know(*map(self.name, [*given, ex.negate(claim)]))
-        if len(self.names) > MOST_NODES:
+        statements = [*given, ex.negate(claim)]
+        if sum(1 for _ in ex.walk(*statements)) > MOST_NODES:
+            return False
+        self._know(*map(self.name, statements))
+        if len(self.names) > MOST_NODES:  # the domain's own conditions count too
             return False
         self._compare_rising()
         solver = z3.SimpleSolver(ctx=(context := z3.Context()))
@@ -86,7 +91,9 @@ class Question:
         solver.set(rlimit=SOLVER_CALL, timeout=BACKSTOP)
         solver.from_string(script)
         answer = solver.check()
-        self.normal.budget.spend("solver", SOLVER_CALL if answer == z3.unknown else SOLVER_CALL // 50)
+        cost = SOLVER_CALL if answer == z3.unknown else SOLVER_CALL // 50
+        overran = answer == z3.unknown and solver.reason_unknown() == "timeout"
+        self.normal.budget.spend("solver", SOLVER // 2 if overran else cost)
         return bool(answer == z3.unsat)
 
     def name(self, e: Expr) -> str:

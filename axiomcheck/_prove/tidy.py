@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 from axiomcheck._prove.facts import Given
+from axiomcheck._prove.normal import NoForm
+from axiomcheck._prove.polynomial import as_constant
 from axiomcheck._prove.prover import Prover
 from axiomcheck._symbolic import expr as ex
 from axiomcheck._symbolic.expr import Expr, compare, negate
@@ -27,6 +29,9 @@ class Tidier:
         if e.op == "where":
             return self._branch(self(e.args[0], given), e, given)
         e = ex.rebuild(e, [self(a, given) for a in e.args])
+        if e.op == "sum" and self.prover.shape.surface and (value := self._constant(e)):
+            self.idle[compare("eq", e, value)] = None
+            return value
         if e.op in ("max", "min") and len(e.args) == 2:
             for kept, limit in (e.args, e.args[::-1]):
                 claim = compare("le", *((limit, kept) if e.op == "max" else (kept, limit)))
@@ -42,6 +47,13 @@ class Tidier:
             if e.op == "div" and len(needed.points) == 2 and ex.is_local(e):
                 return ex.where(needed, e, 0)  # a value there helps the solver, and claims nothing
         return e
+
+    def _constant(self, e: Expr) -> Expr | None:
+        try:
+            value = as_constant(self.prover.facts.normal(e))
+        except NoForm:
+            return None
+        return None if value is None else ex.lift(value)
 
     def _branch(self, test: Expr, e: Expr, given: Given) -> Expr:
         sides = ((test, e.args[1]), (negate(test), e.args[2]))

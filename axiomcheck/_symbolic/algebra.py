@@ -45,9 +45,15 @@ def from_sympy(value: Any, symbols: Mapping[Expr, Any]) -> Expr:
             return leaves[part]
         if part.is_Rational:
             return lift(Fraction(part.p, part.q))
-        args = [convert(a) for a in part.args]
         if part.is_Add:
-            return add(args)
+            terms = sorted(part.args, key=lambda term: term.could_extract_minus_sign())
+            return add([convert(term) for term in terms])
+        if part.is_Mul and part.could_extract_minus_sign():
+            return -convert(-part)
+        top, bottom = sympy.fraction(part) if part.is_Mul or part.is_Pow else (part, 1)
+        if bottom != 1:
+            return convert(top) / convert(bottom)
+        args = [convert(a) for a in part.args]
         if part.is_Mul:
             return reduce(Expr.__mul__, args)
         return node("pow" if part.is_Pow else _NAMES[part.func], *args)

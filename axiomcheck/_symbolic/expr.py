@@ -25,7 +25,17 @@ SCALAR = -1  # the coordinate index of a point that is a single number
 class Expr:
     """A node. `points` names the points it mentions; `indexed` is whether i is free in it."""
 
-    __slots__ = ("__weakref__", "args", "depth", "digest", "indexed", "op", "points", "total", "value")  # fmt: skip
+    __slots__ = (
+        "__weakref__",
+        "args",
+        "depth",
+        "digest",
+        "indexed",
+        "op",
+        "points",
+        "total",
+        "value",
+    )
 
     def __init__(self, op: str, args: tuple[Expr, ...], value: Any) -> None:
         self.op, self.args, self.value = op, args, value
@@ -200,8 +210,11 @@ def rebuild(e: Expr, args: list[Expr]) -> Expr:
     if e.op in ("lt", "le", "eq"):
         return compare(e.op, *args)
     builders: dict[str, Callable[..., Expr]] = {
-        "where": where, "not": negate, "and": every, "or": some,
-    }  # fmt: skip
+        "where": where,
+        "not": negate,
+        "and": every,
+        "or": some,
+    }
     return builders[e.op](*args) if e.op in builders else node(e.op, *args, value=e.value)
 
 

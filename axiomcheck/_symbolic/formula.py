@@ -35,6 +35,10 @@ class Formula:
         return tuple(walk(self.expr))
 
     @cached_property
+    def parameters(self) -> tuple[Expr, ...]:
+        return tuple(e for e in self.nodes if e.op == "parameter")
+
+    @cached_property
     def math(self) -> Math:
         return show(self.expr)
 
@@ -57,13 +61,17 @@ class Formula:
     def compute(self, x: Any, y: Any, params: Params) -> Array:
         """The value in floating point, NaN where undefined. Leading axes broadcast."""
         x, y = self.coordinates(x, y)
-        value = evaluate(self.nodes, x, y, params)[self.expr]
+        value = self._evaluate(x, y, params)[self.expr]
         batch = np.broadcast_shapes(x.shape[:-1], y.shape[:-1])
         return np.array(np.broadcast_to(value, (*batch, 1))[..., 0])
 
+    def _evaluate(self, x: Array, y: Array, params: Params) -> dict[Expr, Any]:
+        variables = {e: np.float64(params[e.value]) for e in self.parameters}
+        return evaluate(self.nodes, {"x": x, "y": y}, variables)
+
     def gaps(self, x: Any, y: Any, params: Params) -> list[float]:
         """Left minus right of each comparison; of a comparison per coordinate, the largest."""
-        values = evaluate(self.nodes, *self.coordinates(x, y), params)
+        values = self._evaluate(*self.coordinates(x, y), params)
         tests = [e for e in self.nodes if e.op in ("lt", "le", "eq")][:MOST_HINTS]
         with np.errstate(all="ignore"):
             return [float(np.max(values[e.args[0]] - values[e.args[1]])) for e in tests]

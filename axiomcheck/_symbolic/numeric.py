@@ -33,24 +33,26 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def evaluate(order: Sequence[Expr], x: Any, y: Any, params: Mapping[str, Any]) -> dict[Expr, Any]:
+def evaluate(
+    order: Sequence[Expr], points: Mapping[str, Any], variables: Mapping[Expr, Any]
+) -> dict[Expr, Any]:
     """The value of each node of `order`, which lists arguments first. NaN is undefined.
 
     The last axis of a point is its coordinate; it stays on every value, with length 1 where
-    the node is not indexed.
+    the node is not indexed. `variables` are the parameters and dummies.
     """
-    points, size = {"x": x, "y": y}, x.shape[-1]
+    size = points["x"].shape[-1]
     values: dict[Expr, Any] = {}
     with np.errstate(all="ignore"):
         for e in order:
             args = [values[a] for a in e.args]
-            if e.op in NUMBERS or e.op == "truth":
+            if e in variables:
+                value = variables[e]
+            elif e.op in NUMBERS or e.op == "truth":
                 value = np.float64(e.value)
             elif e.op == "coord":
                 name, index = e.value
                 value = points[name] if index is None else points[name][..., index, None]
-            elif e.op == "parameter":
-                value = np.float64(params[e.value])
             elif e.op == "size":
                 value = np.float64(size)
             else:

@@ -83,7 +83,9 @@ def _piece(e: Expr, pieces: dict[Expr, _Piece]) -> _Piece:
             return _Piece(f"−{a.text}", f"-{a.latex}", SUM)
         case "mul":
             # A sum over i reaches to the right, so only the last factor may be a bare one.
-            a = args[0].within(POWER if args[0].binding == PREFIX or e.args[0].op == "div" else SUM + 1)  # fmt: skip
+            a = args[0].within(
+                POWER if args[0].binding == PREFIX or e.args[0].op == "div" else SUM + 1
+            )
             b = args[1].within(PRODUCT)
             dot = r" \cdot " if b.latex[0].isdigit() or b.latex.startswith(r"\frac") else r"\,"
             latex = (args[0] if e.args[0].op == "div" else a).latex + dot + b.latex

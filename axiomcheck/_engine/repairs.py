@@ -1,0 +1,147 @@
+"""The standard repairs. Each is a line of code, and is offered only if that line passes."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from axiomcheck._core.axioms import SEPARATION, SYMMETRY, TRIANGLE
+from axiomcheck._core.distance import Distance
+from axiomcheck._core.errors import InputError
+from axiomcheck._core.findings import Repair, Result, Verdict
+from axiomcheck._engine.path import Examination
+from axiomcheck.domains._parse import parse_domain
+
+SCREENING_CALLS = 400  # most candidates fail within these
+# Trying the repairs takes up to this many times as long as the check did.
+DEARER = 4
+KEEPS_ORDER = "keeps the order of neighbours"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    title: str
+    remark: str
+    body: str  # of a lambda; {xy} and {yx} stand for the two calls of d
+    mends: tuple[str, ...]
+    domain: str = ""
+
+
+ANGLE = Candidate(
+    "the angle arccos(1 - d)", KEEPS_ORDER, "np.arccos(np.clip(1 - {xy}, -1, 1))", (TRIANGLE.key,)
+)
+CHORD = Candidate("the chord sqrt(2d)", KEEPS_ORDER, "np.sqrt(max(2 * {xy}, 0))", (TRIANGLE.key,))
+ROOT = Candidate("sqrt(d)", KEEPS_ORDER, "np.sqrt(max({xy}, 0))", (TRIANGLE.key,))
+MEAN = Candidate("the mean of both directions", "", "({xy} + {yx}) / 2", (SYMMETRY.key,))
+UNCHANGED = Candidate("d", "", "{xy}", ())
+
+
+def with_repairs(result: Result, examination: Examination) -> Result:
+    if not {TRIANGLE.key, SYMMETRY.key, SEPARATION.key} & set(result.broken):
+        return result
+    workshop = _Workshop(result, examination)
+    if workshop.time_left() < DEARER * (time.monotonic() - examination.subject.started):
+        return replace(result, notes=(*result.notes, "Repairs were not tried: raise --timeout."))
+    return replace(result, repairs=tuple(workshop.repairs()))
+
+
+class _Workshop:
+    def __init__(self, result: Result, examination: Examination) -> None:
+        self.result, self.examination = result, examination
+        self.broken = set(result.broken)
+
+    def time_left(self) -> float:
+        subject = self.examination.subject
+        return subject.started + subject.effort.timeout - time.monotonic()
+
+    def repairs(self) -> Iterator[Repair]:
+        base = UNCHANGED
+        if SYMMETRY.key in self.broken and (repair := self.attempt(MEAN)):
+            base = MEAN
+            yield repair
+        if TRIANGLE.key in self.broken:
+            angle = self.attempt(ANGLE) if self._looks_angular() else None
+            root = CHORD if angle else self._root()
+            if base is MEAN:
+                root = _after(root, MEAN)
+            if repair := self.attempt(root):
+                base = root
+                yield repair
+            yield from filter(None, [angle])
+        restricted = (self.attempt(c) for c in self._restrictions(base))
+        yield from filter(None, [next(filter(None, restricted), None)])
+
+    def _looks_angular(self) -> bool:
+        shape, witnesses = self.examination.domain._shape(), self.result[TRIANGLE.key].witnesses
+        directions = SEPARATION.key in self.broken or (shape and shape.surface == "sphere")
+        return bool(directions) and all(0 <= v <= 2 + 1e-9 for w in witnesses for v in w.values)
+
+    def _root(self) -> Candidate:
+        """The gentlest root that the prover names, or else the square root."""
+        degree = self.examination.proved.degree
+        if not degree or degree == 2:
+            return ROOT
+        power = 1 / degree
+        typed = repr(float(power)) if Fraction(repr(float(power))) == power else f"({power})"
+        return replace(ROOT, title=f"d ** {typed}", body=f"max({{xy}}, 0) ** {typed}")
+
+    def _restrictions(self, mended: Candidate) -> Iterator[Candidate]:
+        """Normalised vectors, where they are a part of the domain."""
+        shape = self.examination.domain._shape()
+        if not shape or shape.kind != "vector" or shape.surface or shape.integer or shape.dim == 1:
+            return
+        options = [f"dim={shape.dim}"] if shape.dim else []
+        low, high = np.max(shape.low), np.min(shape.high)
+        if low <= -1 and high >= 1 and not shape.positive:
+            name, points = "sphere", "unit vectors"
+        elif low <= 0 and high >= 1:
+            name, points = "simplex", "vectors scaled to sum to 1"
+            options += ["positive=True"] * shape.positive
+        else:
+            return
+        spec = f"{name}({', '.join(options)})" if options else name
+        for base, key in ((mended, SEPARATION.key), (UNCHANGED, TRIANGLE.key)):
+            if key in self.broken:
+                yield Candidate(
+                    f"{base.title} on {points}", "", base.body, (*base.mends, key), spec
+                )
+
+    def attempt(self, candidate: Candidate) -> Repair | None:
+        given = self.examination
+        extra = ", **params" if given.params else ""
+        body = candidate.body.format(xy=f"d(x, y{extra})", yx=f"d(y, x{extra})")
+        code = f"lambda x, y{extra}: {body}"
+        # The line is ours alone, and running it makes sure that what is shown is what was checked.
+        function = eval(code, {"d": given.distance.function, "np": np})
+        domain = parse_domain(candidate.domain) if candidate.domain else given.domain
+        effort = replace(given.effort, timeout=self.time_left() / 2)
+        given.progress("repairing", 0)
+        try:
+            trial = Examination(Distance("", function, domain, given.params), effort, None)
+        except InputError:
+            return None
+        # On a smaller domain, finding nothing may only mean that the counterexample is out of reach.
+        if candidate.domain and not set(candidate.mends) <= set(trial.proved.proofs):
+            return None
+        is_proved = set(candidate.mends) <= set(trial.proved.proofs)
+        for calls in (effort.calls,) if is_proved else (SCREENING_CALLS, effort.calls):
+            trial.effort = replace(effort, calls=min(calls, effort.calls))
+            result = trial.result()
+            if not self._passes(result, candidate):
+                return None
+        verdicts = {key: finding.verdict for key, finding in result.findings.items()}
+        return Repair(candidate.title, candidate.remark, code, candidate.domain, verdicts)
+
+    def _passes(self, result: Result, candidate: Candidate) -> bool:
+        return (
+            set(result.broken) <= self.broken - set(candidate.mends)
+            and all(f.verdict is not Verdict.INCONCLUSIVE for f in result.findings.values())
+            and (not result.undefined or bool(self.result.undefined))
+        )
+
+
+def _after(outer: Candidate, inner: Candidate) -> Candidate:
+    body = outer.body.replace("{xy}", inner.body)
+    return Candidate(f"{outer.title}, with d {inner.title}", "", body, inner.mends + outer.mends)

@@ -1,0 +1,137 @@
+"""Where in a parameter's range each axiom is proved, refuted or open."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from axiomcheck._core.axioms import AXIOMS, TRIANGLE
+from axiomcheck._core.distance import Distance, Effort, Progress
+from axiomcheck._core.findings import Finding, Verdict
+from axiomcheck._core.params import Range
+from axiomcheck._core.sweep import Stretch, Sweep
+from axiomcheck._engine.path import Examination, combined
+from axiomcheck._prove import Proved
+from axiomcheck._search import search
+
+GRID = 12  # intervals of the first pass
+RESOLUTION = 1e-3  # of the range's width, to which a boundary is located
+MOST_VALUES = 64
+SHARE = 1 / 4  # of --calls, at each value
+
+
+def sweep(distance: Distance, name: str, effort: Effort, progress: Progress | None = None) -> Sweep:
+    run = _Sweep(Examination(distance, effort, progress), name)
+    run.explore()
+    examination = run.examination
+    ratios = ((v, run.found[v][TRIANGLE.key].worst_ratio) for v in sorted(run.found))
+    return Sweep(
+        distance.name,
+        examination.domain.describe(),
+        name,
+        distance.params,
+        {key: tuple(run.stretches(key)) for key in AXIOMS},
+        tuple((value, ratio) for value, ratio in ratios if ratio is not None),
+        examination.formula and examination.formula.math,
+        run.calls,
+    )
+
+
+def roundest(low: float, high: float) -> float:
+    """The number with the fewest digits that lies between the two, and is nearest to halfway."""
+    middle = (low + high) / 2
+    digits = itertools.count(-math.ceil(math.log10(high - low)) - 1)
+    return next(v + 0.0 for v in (round(middle, k) for k in digits) if low < v < high)
+
+
+class _Sweep:
+    def __init__(self, examination: Examination, name: str) -> None:
+        self.examination, self.name = examination, name
+        self.span: Range = examination.params[name]
+        self.resolution = RESOLUTION * (self.span.high - self.span.low)
+        self.found: dict[float, dict[str, Finding]] = {}
+        self.calls = 0
+
+    def explore(self) -> None:
+        low, high = self.span.low, self.span.high
+        step = (high - low) / GRID
+        inner = np.linspace(low, high, GRID + 1)[1:-1].tolist()
+        ends = (
+            roundest(low, low + self.resolution) if self.span.low_open else low,
+            roundest(high - self.resolution, high) if self.span.high_open else high,
+        )
+        grid = [roundest(v - step / 2, v + step / 2) for v in inner] if step else []
+        for value in dict.fromkeys([*ends, *grid]):
+            self.test(value)
+        while len(self.found) < MOST_VALUES and (gap := next(self._changes(), None)):
+            self.test(roundest(*gap))
+
+    def _changes(self) -> Iterator[tuple[float, float]]:
+        """Neighbouring values with different verdicts, too far apart to be called a boundary."""
+        for a, b in itertools.pairwise(sorted(self.found)):
+            differ = any(self.found[a][k].verdict is not self.found[b][k].verdict for k in AXIOMS)
+            if differ and b - a > self.resolution and not self.examination.subject.expired:
+                yield a, b
+
+    def prove(self, span: Range, *keys: str) -> Proved:
+        return self.examination.prove({**self.examination.params, self.name: span}, keys)
+
+    def test(self, value: float) -> None:
+        given = self.examination
+        given.progress("sweeping", min(len(self.found) / (2 * GRID), 1))
+        proved = given.proved
+        if open_keys := [key for key in AXIOMS if key not in proved.proofs]:
+            here = self.prove(Range(value, value), *open_keys)
+            proved = replace(here, proofs=proved.proofs | here.proofs)
+        effort = replace(given.effort, calls=math.ceil(given.effort.calls * SHARE))
+        params = {**given.params, self.name: value}
+        found = search(given.subject, given.domain, params, given.formula, proved.proofs, effort)
+        self.calls += found.calls
+        self.found[value] = {
+            key: finding if found.erratic else combined(finding, proved)
+            for key, finding in found.findings.items()
+        }
+
+    def stretches(self, key: str) -> Iterator[Stretch]:
+        """They cover the range. What lies between two runs of values is never called proved."""
+        runs = self._runs(key)
+        for k, (verdict, values) in enumerate(runs):
+            first, last = k == 0, k == len(runs) - 1
+            span = Range(values[0], values[-1])
+            if verdict is not Verdict.PROVED:
+                if not first:
+                    span = replace(span, low=runs[k - 1][1][-1], low_open=True)
+                if not last and runs[k + 1][0] is Verdict.PROVED:
+                    span = replace(span, high=runs[k + 1][1][0], high_open=True)
+            whole = self._to_the_ends(span, first, last)
+            if verdict is not Verdict.PROVED or whole == span or self._covers(whole, key):
+                span = whole
+            # The counterexample that is shown is at the roundest value.
+            plainest = self.found[min(values, key=lambda v: len(repr(v)))][key]
+            yield Stretch(span, verdict, next(iter(plainest.witnesses), None))
+
+    def _runs(self, key: str) -> list[tuple[Verdict, list[float]]]:
+        """Neighbouring values with one verdict. Proved ones must also be proved between."""
+        runs: list[tuple[Verdict, list[float]]] = []
+        by_verdict = itertools.groupby(sorted(self.found), lambda v: self.found[v][key].verdict)
+        for verdict, group in by_verdict:
+            values = list(group)
+            if verdict is Verdict.PROVED and not self._covers(Range(values[0], values[-1]), key):
+                gaps = itertools.pairwise(values)
+                if not all(self._covers(Range(*gap), key) for gap in gaps):
+                    verdict = Verdict.UNREFUTED
+            if runs and runs[-1][0] is verdict:
+                runs[-1][1].extend(values)
+            else:
+                runs.append((verdict, values))
+        return runs
+
+    def _covers(self, span: Range, key: str) -> bool:
+        return key in self.examination.proved.proofs or key in self.prove(span, key).proofs
+
+    def _to_the_ends(self, span: Range, first: bool, last: bool) -> Range:
+        if first:
+            span = replace(span, low=self.span.low, low_open=self.span.low_open)
+        return replace(span, high=self.span.high, high_open=self.span.high_open) if last else span

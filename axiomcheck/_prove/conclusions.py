@@ -1,0 +1,257 @@
+"""From a formula to a proof of each axiom, or the reason that there is none."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+
+from axiomcheck._core.axioms import AXIOMS, TRIANGLE
+from axiomcheck._core.findings import Proof, Step
+from axiomcheck._core.params import Params, Range, describe_params
+from axiomcheck._prove.budget import Budget, Exhausted
+from axiomcheck._prove.derivation import Derivation
+from axiomcheck._prove.facts import POSITIVE_S, POSITIVE_T, Facts
+from axiomcheck._prove.minkowski import minkowski
+from axiomcheck._prove.normal import NoForm
+from axiomcheck._prove.prover import Prover
+from axiomcheck._prove.rules import LAST_RESORTS, RULES
+from axiomcheck._prove.rules.solved import MOST_COORDINATES
+from axiomcheck._prove.separation import is_injective
+from axiomcheck._prove.tidy import Tidier
+from axiomcheck._symbolic import Formula
+from axiomcheck._symbolic import expr as ex
+from axiomcheck._symbolic.expr import ONE, Expr, at, compare
+from axiomcheck._symbolic.printing import show, text
+
+DEEPEST = 120  # levels of a formula; the rules recurse
+MOST_LISTED = 4  # conditions or maps that one sentence names
+NO_DIAGONAL = "the formula is undefined whenever x = y, so there is no d(x,x) to judge"
+
+Argument = tuple[str, tuple[Step, ...]]  # a summary, and the steps
+
+
+@dataclass
+class Proved:
+    proofs: dict[str, Proof] = field(default_factory=dict)
+    reasons: dict[str, str] = field(default_factory=dict)  # for every other axiom asked about
+    conditional: str = ""  # what the formula needs to be defined; the proofs hold only there
+    failed_step: str = ""  # where the derivation of the triangle inequality broke down
+    degree: Fraction | None = None  # d^(1/degree) satisfies the triangle inequality
+
+
+def prove(formula: Formula, params: Params, axioms: Collection[str] = tuple(AXIOMS)) -> Proved:
+    """Ranges among `params` are the formula's parameters."""
+    attempt, proved = Attempt(formula, params), Proved()
+    arguments: dict[str, Callable[[], Argument | str]] = {
+        "nonnegativity": attempt.nonnegativity,
+        "identity": attempt.identity,
+        "symmetry": attempt.symmetry,
+        "triangle": attempt.triangle,
+        "separation": attempt.separation,
+        "translation": attempt.translation,
+        "scaling": attempt.scaling,
+    }
+    for key in (key for key in arguments if key in axioms):
+        outcome = attempt.conclude(arguments[key])
+        if isinstance(outcome, Proof):
+            proved.proofs[key] = outcome
+        else:
+            proved.reasons[key] = outcome
+    proved.conditional, proved.failed_step = _listed(attempt.tidier.unmet), attempt.failed_step
+    if (found := vars(attempt).get("derivation")) and found.degree.op == "const":
+        proved.degree = found.degree.value
+    return proved
+
+
+def prove_in_low_dimensions(formula: Formula, params: Params) -> str:
+    """The dimensions in which the triangle inequality is proved, for a formula of any dimension."""
+    reached = 0
+    while formula.shape.kind == "vector" and not formula.shape.dim and reached < MOST_COORDINATES:
+        fixed = replace(formula, shape=replace(formula.shape, dim=reached + 1))
+        proved = prove(fixed, params, [TRIANGLE.key])
+        if proved.conditional or not proved.proofs:
+            break
+        reached += 1
+    return ["", "dimension 1", "dimensions 1 and 2", "dimensions 1 to 3"][reached]
+
+
+class Attempt:
+    """The arguments about one formula. They share a budget, and all that was derived."""
+
+    def __init__(self, formula: Formula, params: Params) -> None:
+        self.formula = formula
+        self.ranges = {k: v for k, v in params.items() if isinstance(v, Range)}
+        spans = {ex.parameter(name): span for name, span in self.ranges.items()}
+        self.facts = Facts(formula.shape, spans, Budget(), formula.doubt)
+        self.prover = Prover(self.facts, RULES)
+        self.tidier = Tidier(self.prover)
+        self.failed_step = ""
+
+    def conclude(self, argue: Callable[[], Argument | str]) -> Proof | str:
+        if self.formula.expr.depth > DEEPEST:
+            return f"the formula is nested more than {DEEPEST} deep"
+        try:
+            outcome = argue()
+        except Exhausted as stop:
+            return str(stop)
+        except RecursionError:
+            return "the prover ran out of its budget for depth"
+        except NoForm:
+            return "the formula divides by something that is always 0"
+        if isinstance(outcome, str):
+            return outcome
+        return Proof(outcome[0], self._scope(), (*self._opening(), *outcome[1]))
+
+    @cached_property
+    def e(self) -> Expr:
+        return self.tidier(self.formula.expr)
+
+    @cached_property
+    def derivation(self) -> Derivation | None:
+        """The first derivation found, unless another rule gives one that reaches the triangle."""
+        first = self.prover.derive(self.e)
+        if first and self.facts.at_most(first.degree, 1):
+            return first
+        rules = (*RULES, *LAST_RESORTS) if first else LAST_RESORTS
+        others = filter(None, (self.prover.attempt(rule, self.e) for rule in rules))
+        try:
+            return next((d for d in others if self.facts.at_most(d.degree, 1)), first)
+        except Exhausted:
+            return first
+
+    def nonnegativity(self) -> Argument | str:
+        claim = compare("le", 0, self.e)
+        if -1 not in self.facts.signs(self.e):
+            words = "The sign of each part follows from the signs of its own parts, which gives:"
+            return "no part is negative", (Step(words, show(claim)),)
+        if found := self.derivation:
+            return found.summary, (*found.steps, Step("Hence d is never negative."))
+        return self._directly(claim) or self._no_rule()
+
+    def identity(self) -> Argument | str:
+        diagonal = at(self.e, "x", "x")
+        needs = (at(needed, "x", "x") for needed in self.tidier.unmet)
+        if any(self.facts.holds(ex.negate(needed)) for needed in needs):
+            return NO_DIAGONAL
+        if self.facts.same(diagonal, 0):
+            words = "Put y = x. Multiplying out and collecting terms leaves 0:"
+            return "put y = x", (Step(words, show(compare("eq", diagonal, 0))),)
+        return self._from_pseudometric("0 at x = y", compare("eq", diagonal, 0))
+
+    def symmetry(self) -> Argument | str:
+        mirror = at(self.e, "y", "x")
+        if self.facts.same(self.e, mirror):
+            words = "Exchange x and y. Multiplied out and collected, the two sides are the same:"
+            return "exchange x and y", (Step(words, show(ex.node("eq", self.e, mirror))),)
+        return self._from_pseudometric("symmetric", compare("eq", self.e, mirror))
+
+    def triangle(self) -> Argument | str:
+        if (found := self.derivation) is None:
+            return self._no_rule()
+        if self.facts.at_most(found.degree, 1):
+            last = "Hence d satisfies the triangle inequality."
+            if found.degree is not ONE:
+                last = f"A power 0 < a ≤ 1 has (s + t)^a ≤ s^a + t^a. {last}"
+            return found.summary, (*found.steps, Step(last))
+        lemmas = (minkowski(p, self.facts) for p in dict.fromkeys(self.prover.blunted))
+        self.failed_step = next((lemma.failure for lemma in lemmas if lemma.failure), "")
+        root = text(ex.dummy("d") ** self.prover.simplest(1 / found.degree))
+        return self.failed_step or f"the rules give the triangle inequality only for {root}"
+
+    def separation(self) -> Argument | str:
+        found = self.derivation
+        if found and is_injective(found.maps, self.prover):
+            maps = _listed(dict.fromkeys(found.maps))
+            last = (
+                f"Follow these steps back from d(x,y) = 0: no factor is 0 and no transform hides a "
+                f"positive value, so x and y agree in {maps}. On this domain that forces x = y."
+            )
+            return "0 only where all coordinates agree", (*found.steps, Step(last))
+        # A rounded constant could keep a value off 0 by an accident of its last digit.
+        zero = compare("eq", self.e, 0)
+        few = len({c.value[1] for c in ex.coords(self.e)}) <= MOST_COORDINATES
+        if few and not self.formula.doubt and self.prover.implies_same(zero, self._everything()):
+            return "decided by z3", (Step("z3 finds that this forces x = y:", show(zero)),)
+        return "d = 0 is not shown to force x = y" if found else self._no_rule()
+
+    def translation(self) -> Argument | str:
+        # With t = z − x, all that is assumed of the third point is true of x + t.
+        return self._unchanged(
+            "Write z for x + t, so that y + t is y + z − x",
+            lambda point, k: (
+                ex.coord("z", k) + (ex.coord(point, k) - ex.coord("x", k))
+                if point == "y"
+                else ex.coord("z", k)
+            ),
+        )
+
+    def scaling(self) -> Argument | str:
+        factors = {"x": POSITIVE_S, "y": POSITIVE_T}
+        return self._unchanged(
+            f"Multiply x by {text(POSITIVE_S)} > 0 and y by {text(POSITIVE_T)} > 0",
+            lambda point, k: factors[point] * ex.coord(point, k),
+        )
+
+    def _unchanged(self, how: str, move: Callable[..., Expr]) -> Argument | str:
+        moved = ex.substitute(self.e, {c: move(*c.value) for c in ex.coords(self.e)})
+        if not self.facts.same(moved, self.e):
+            return "the two sides do not multiply out to the same expression"
+        words = f"{how}. Multiplied out and collected, the two sides are the same:"
+        return "by algebra", (Step(words, show(ex.node("eq", moved, self.e))),)
+
+    def _everything(self) -> Expr:
+        """An expression that looks at every coordinate."""
+        shape = self.formula.shape
+        if shape.kind == "scalar":
+            return ex.coord("x", ex.SCALAR)
+        if shape.kind == "vector" and shape.dim and ex.is_local(self.e):
+            return ex.add([ex.coord("x", k) for k in range(shape.dim)])
+        return ex.node("sum", ex.coord("x"))
+
+    def _from_pseudometric(self, quality: str, claim: Expr) -> Argument | str:
+        if (found := self.derivation) and found.proper:
+            return found.summary, (*found.steps, Step(f"Hence d is {quality}."))
+        return self._directly(claim) or f"d is not shown to be {quality}"
+
+    def _directly(self, claim: Expr) -> Argument | None:
+        step = Step("Algebra and z3 leave no case on the domain that breaks this:", show(claim))
+        return ("decided by z3", (step,)) if self.facts.holds(claim) else None
+
+    def _no_rule(self) -> str:
+        """Name the outermost part that the plainest rules would have needed."""
+        e = self.e
+        while e.op in ("pow", "sum", "greatest", "max") or (
+            e.op in ("mul", "div") and _is_scaled(e)
+        ):
+            failed = [a for a in e.args if len(a.points) == 2 and not self.prover.derived.get(a)]
+            if not failed:
+                break
+            e = failed[0]
+        return f"no rule applies to {'the formula' if e is self.e else text(e)}"
+
+    def _opening(self) -> tuple[Step, ...]:
+        if self.e is self.formula.expr:
+            return ()
+        known = f"On this domain {_listed(self.tidier.idle)}. " if self.tidier.idle else ""
+        return (Step(f"{known}So wherever it is defined, d(x,y) equals:", show(self.e)),)
+
+    def _scope(self) -> str:
+        shape = self.formula.shape
+        size = f"dimension {shape.dim}" if shape.dim else "every dimension"
+        parts = [
+            size if shape.kind == "vector" else "the whole domain",
+            describe_params(self.ranges),
+        ]
+        if self.tidier.unmet:
+            parts.append(f"wherever the formula is defined ({_listed(self.tidier.unmet)})")
+        return ", ".join(filter(None, parts))
+
+
+def _is_scaled(e: Expr) -> bool:
+    return not all(a.points for a in e.args)
+
+
+def _listed(parts: Collection[Expr]) -> str:
+    names = [text(part) for part in list(parts)[:MOST_LISTED]]
+    more = [f"and {len(parts) - MOST_LISTED} more"] if len(parts) > MOST_LISTED else []
+    return "; ".join(names + more)

@@ -1,0 +1,45 @@
+"""The rules, in the order in which they are tried: the plain and the cheap first."""
+
+from axiomcheck._prove.derivation import Rule
+from axiomcheck._prove.rules import (
+    angles,
+    branches,
+    combinations,
+    differences,
+    hyperbolic,
+    kernels,
+    quotients,
+    ratios,
+    rewriting,
+    solved,
+    transforms,
+)
+
+RULES: tuple[Rule, ...] = (
+    differences.one_point,
+    differences.pull_back,
+    differences.even_power,
+    combinations.power,
+    combinations.scale,
+    combinations.maximum,
+    combinations.total,
+    combinations.absolute,
+    branches.guard,
+    branches.parameter_branch,
+    angles.angle,
+    hyperbolic.hyperbolic,
+    transforms.concave_transform,
+    transforms.preserving_transform,
+    kernels.inner_product,
+    rewriting.gathered,
+    differences.gauge,
+    quotients.circle,
+    solved.few_coordinates,
+    kernels.negative_type,
+    ratios.steinhaus,
+    ratios.ptolemy,
+    quotients.sign_quotient,
+    rewriting.rewritten,
+)
+# Too dear to try on every part, so only tried on a whole formula.
+LAST_RESORTS: tuple[Rule, ...] = (rewriting.written_out,)

@@ -1,0 +1,73 @@
+"""Writing an expression as D/(a combination of D(x,0), D(y,0) and D), for a distance D."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from axiomcheck._prove.derivation import Derivation
+from axiomcheck._prove.prover import Prover
+from axiomcheck._prove.rules.kernels import inner_product
+from axiomcheck._prove.tidy import is_defined
+from axiomcheck._symbolic import expr as ex
+from axiomcheck._symbolic.expr import ZERO, Expr, coord, node, substitute, walk
+
+MOST_CANDIDATES = 8
+LARGEST = 400  # nodes of an expression that is worth fitting
+
+
+def size(d: Expr) -> Expr:
+    """D(x,0)."""
+    return substitute(d, {c: ZERO for c in ex.coords(d) if c.points == {"y"}})
+
+
+def standard(e: Expr, squared: bool) -> Expr:
+    """Σ |x − y| or Σ (x − y)², over the coordinates that e looks at."""
+    indices = list(dict.fromkeys(c.value[1] for c in ex.coords(e)))
+    gaps = [coord("x", k) - coord("y", k) for k in (indices if ex.is_local(e) else [None])]
+    total = ex.add([gap**2 if squared else abs(gap) for gap in gaps])
+    return total if ex.is_local(e) else node("sum", total)
+
+
+def candidates(e: Expr, prover: Prover) -> Iterator[Expr]:
+    """What D might be: the usual distances, and parts of e. Each is defined for all real points."""
+    parts = list(walk(e))
+    if len(parts) > LARGEST:
+        return
+    own = [p for p in parts[-2::-1] if len(p.points) == 2 and p.indexed == e.indexed]
+    own = [p for p in own if p.op in ("sum", "greatest", "abs", "pow", "add")]
+    for d in dict.fromkeys([standard(e, True), standard(e, False), *own[:MOST_CANDIDATES]]):
+        if _has_no_ratio(d) and is_defined(d, prover.anywhere):
+            yield d
+
+
+def _has_no_ratio(d: Expr) -> bool:
+    return not any(part.op == "div" and part.args[1].points for part in walk(d))
+
+
+def squared_distances(e: Expr, prover: Prover) -> Iterator[tuple[Expr, Derivation]]:
+    """The candidates that are squared Euclidean distances."""
+    for q in candidates(e, prover):
+        if found := prover.anywhere.attempt(inner_product, q):
+            yield q, found
+
+
+def denominator(e: Expr, d: Expr, basis: list[Expr], prover: Prover) -> list[Fraction] | None:
+    """Numbers cₖ with e = D/Σ cₖ·basisₖ, where that sum is not 0 wherever e is defined."""
+    facts = prover.facts
+    found = facts.fit(d, e, basis)
+    if found is None or not any(found):
+        return None
+    below = ex.add([c * b for c, b in zip(found, basis, strict=True) if c])
+    divisors = [v for v in _divisors(e) if v.points]
+    if any(facts.fit(v**k, ex.ONE, [below]) for v in divisors for k in (1, 2)):
+        return found
+    defined = tuple(ex.negate(ex.compare("eq", v, 0)) for v in divisors)
+    return found if facts.below(0, below, defined) else None
+
+
+def _divisors(e: Expr) -> Iterator[Expr]:
+    """What cannot be 0 where e is defined."""
+    if e.op == "div":
+        yield e.args[1]
+    if e.op in ("div", "mul", "add", "neg", "pow"):
+        for part in e.args:
+            yield from _divisors(part)

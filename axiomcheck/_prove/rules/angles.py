@@ -1,0 +1,41 @@
+"""Angles between unit vectors."""
+
+from collections.abc import Iterator
+
+from axiomcheck._prove.derivation import Derivation, rule
+from axiomcheck._prove.facts import Facts
+from axiomcheck._prove.polynomial import to_expr
+from axiomcheck._prove.prover import Prover
+from axiomcheck._symbolic.expr import Expr, at, sqrt
+from axiomcheck._symbolic.printing import text
+
+
+@rule("an angle between unit vectors", cited=True)
+def angle(e: Expr, prover: Prover) -> Derivation | None:
+    """The angle between unit vectors satisfies the triangle inequality (spherical geometry)."""
+    facts = prover.facts
+    for which, cosine in _cosines(e, facts):
+        form = facts.normal(cosine)
+        maps = facts.embedding(form)
+        if maps is not None and facts.same(at(to_expr(form), "x", "x"), 1):
+            detail = (
+                f"The cosine of {which} is {text(to_expr(form))}, "
+                "an inner product ⟨φ(x), φ(y)⟩ that is 1 at x = y."
+            )
+            return Derivation(maps=maps, detail=detail)
+    return None
+
+
+def _cosines(e: Expr, facts: Facts) -> Iterator[tuple[str, Expr]]:
+    """The cosine of e or of 2e, for each that lies between 0 and π."""
+    if e.op == "acos":
+        yield "this", e.args[0]
+    if e.op == "asin" and facts.at_most(0, e.args[0]):
+        yield "twice this", 1 - 2 * e.args[0] ** 2
+    if e.op == "atan2" and facts.at_most(0, e.args[0]):
+        a, b = e.args
+        radius = to_expr(facts.normal(a**2 + b**2))
+        if facts.below(0, radius):
+            yield "this", b / sqrt(radius)
+            if facts.at_most(0, b):
+                yield "twice this", (b**2 - a**2) / radius

@@ -1,0 +1,114 @@
+"""Powers, multiples, maxima and sums of what already has a derivation."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
+
+from axiomcheck._prove.derivation import Derivation, rule
+from axiomcheck._prove.minkowski import minkowski
+from axiomcheck._prove.prover import Prover
+from axiomcheck._symbolic.expr import ONE, Expr, lift
+
+MOST_SHOWN = 3  # parts of a sum or maximum whose steps are all printed
+
+
+@rule()
+def power(e: Expr, prover: Prover) -> Derivation | None:
+    """Positive exponents multiply."""
+    if e.op != "pow" or e.args[1].points or not prover.facts.below(0, e.args[1]):
+        return None
+    part = prover.derive(e.args[0])
+    return part and replace(part, degree=part.degree * e.args[1])
+
+
+@rule()
+def scale(e: Expr, prover: Prover) -> Derivation | None:
+    """A non-negative factor that depends on neither point keeps every inequality."""
+    factors = list(_factors(e, 1))
+    free = [(part, k) for part, k in factors if not part.points]
+    if not free or len(free) == len(factors) or not prover.facts.at_most(0, _product(free)):
+        return None
+    part = prover.derive(_product([f for f in factors if f not in free]))
+    if part is None or prover.facts.below(0, _product(free)):
+        return part
+    return replace(part, maps=())
+
+
+def _factors(e: Expr, k: int) -> Iterator[tuple[Expr, int]]:
+    if e.op == "neg" and e.points:
+        yield lift(-1), 1
+        yield from _factors(e.args[0], k)
+    elif e.op in ("mul", "div") and e.points:
+        yield from _factors(e.args[0], k)
+        yield from _factors(e.args[1], k if e.op == "mul" else -k)
+    else:
+        yield e, k
+
+
+def _product(factors: list[tuple[Expr, int]]) -> Expr:
+    top, bottom = ([part for part, k in factors if k == sign] for sign in (1, -1))
+    product = reduce(Expr.__mul__, top or [ONE])
+    return product / reduce(Expr.__mul__, bottom) if bottom else product
+
+
+@rule()
+def absolute(e: Expr, prover: Prover) -> Derivation | None:
+    """What is never negative is its own absolute value."""
+    return prover.derive(e.args[0]) if e.op == "abs" else None
+
+
+@rule("a maximum of pseudometrics")
+def maximum(e: Expr, prover: Prover) -> Derivation | None:
+    """Each part is at most its own detour, and so at most the maximum's detour."""
+    return together(e.args, prover) if e.op in ("max", "greatest") else None
+
+
+def total(e: Expr, prover: Prover) -> Derivation | None:
+    """A sum, by whichever of the next two rules suits the degree of its terms."""
+    return _plain_sum(e, prover) or _minkowski_sum(e, prover)
+
+
+@rule("term by term")
+def _plain_sum(e: Expr, prover: Prover) -> Derivation | None:
+    """Each term satisfies the triangle inequality (a power of at most 1 keeps it), and
+    inequalities add up.
+    """
+    terms = together(e.args, prover) if e.op in ("add", "sum") else None
+    if terms is None or not prover.facts.at_most(terms.degree, 1):
+        return None
+    prover.blunted.append(terms.degree)
+    return replace(terms, degree=ONE)
+
+
+@rule("Minkowski's inequality, from convexity")
+def _minkowski_sum(e: Expr, prover: Prover) -> Derivation | None:
+    """That is Minkowski's inequality, for any number of terms."""
+    terms = together(e.args, prover) if e.op in ("add", "sum") else None
+    if terms is None:
+        return None
+    p = prover.largest(terms.degree, ONE)
+    lemma = minkowski(p, prover.facts)
+    if p is not terms.degree:
+        prover.blunted.append(terms.degree)
+    return None if lemma.failure else replace(terms, degree=p, steps=terms.steps + lemma.steps)
+
+
+def together(parts: tuple[Expr, ...], prover: Prover) -> Derivation | None:
+    """What holds of all the parts. Of those that are derived alike, the first is shown."""
+    found = []
+    for part in parts:
+        if (derivation := prover.derive(part)) is None:
+            return None
+        found.append(derivation)
+    kinds: dict[object, Derivation] = {}
+    for derivation in found:
+        kinds.setdefault((derivation.summary, derivation.degree, len(derivation.steps)), derivation)
+    shown = found if len(found) <= MOST_SHOWN else list(kinds.values())
+    return Derivation(
+        prover.largest(*(d.degree for d in found)),
+        all(d.proper for d in found),
+        tuple(m for d in found for m in d.maps),
+        "" if len(shown) == len(found) else "The other parts are derived in the same way.",
+        tuple(step for d in shown for step in d.steps),
+        found[0].summary,
+    )

@@ -1,0 +1,69 @@
+"""Where derivations start: differences φ(x) − φ(y)."""
+
+from axiomcheck._prove.derivation import Derivation, rule
+from axiomcheck._prove.facts import Facts
+from axiomcheck._prove.gram import cross_terms
+from axiomcheck._prove.polynomial import points_of, to_expr
+from axiomcheck._prove.prover import Prover
+from axiomcheck._prove.signs import POSITIVE
+from axiomcheck._symbolic.expr import Expr, at, is_natural, node
+from axiomcheck._symbolic.printing import text
+
+
+def chart(u: Expr, facts: Facts) -> Expr | None:
+    """The φ with u = φ(x) − φ(y), if there is one."""
+    form = facts.normal(u)
+    if cross_terms(form):
+        return None
+    phi = to_expr({m: c for m, c in form.items() if points_of(m) == {"x"}})
+    return phi if facts.same(u, phi - at(phi, "y")) else None
+
+
+@rule("a sum of one-point terms")
+def one_point(e: Expr, prover: Prover) -> Derivation | None:
+    """A non-negative function of one point, or of none, is also a term of the detour."""
+    if len(e.points) < 2 and prover.facts.at_most(0, e):
+        return Derivation(proper=prover.facts.same(e, 0))
+    return None
+
+
+@rule("from |a − c| ≤ |a − b| + |b − c|")
+def pull_back(e: Expr, prover: Prover) -> Derivation | None:
+    """Real numbers satisfy |a − c| ≤ |a − b| + |b − c|, and so does |φ(x) − φ(y)| for any φ."""
+    phi = chart(e.args[0], prover.facts) if e.op == "abs" else None
+    return phi and Derivation(maps=(phi,), detail=f"Here φ(x) = {text(phi)}.")
+
+
+@rule()
+def even_power(e: Expr, prover: Prover) -> Derivation | None:
+    """An even power of a number is that power of its absolute value."""
+    if e.op != "pow" or not is_natural(e.args[1]) or e.args[1].value % 2 or not e.args[1].value:
+        return None
+    if e.args[0].op == "abs" or not (part := prover.derive(abs(e.args[0]))):
+        return None
+    return Derivation(part.degree * e.args[1], part.proper, part.maps, "", part.steps, part.summary)
+
+
+@rule("a maximum of differences")
+def gauge(e: Expr, prover: Prover) -> Derivation | None:
+    """A difference φ(x) − φ(y) satisfies the triangle inequality with equality. Maxima, sums and
+    positive multiples keep the inequality, whatever the signs, and the whole is at least 0.
+    """
+    if _is_subadditive(e, prover.facts) and prover.facts.at_most(0, e):
+        return Derivation(proper=False)
+    return None
+
+
+def _is_subadditive(u: Expr, facts: Facts) -> bool:
+    inner = u.args[0] if u.op == "log" else u
+    if inner.op == "max" and (inner is u or all(facts.signs(a) == POSITIVE for a in inner.args)):
+        parts = inner.args if inner is u else [node("log", a) for a in inner.args]
+        return all(_is_subadditive(part, facts) for part in parts)
+    form = facts.normal(u)
+    peaks = {m: c for m, c in form.items() if len(m) == 1 and m[0][0].op == "greatest"}
+    peaks = cross_terms(peaks)
+    rest = to_expr({m: c for m, c in form.items() if m not in peaks})
+    return chart(rest, facts) is not None and all(
+        c > 0 and k == 1 and _is_subadditive(peak.args[0], facts)
+        for ((peak, k),), c in peaks.items()
+    )

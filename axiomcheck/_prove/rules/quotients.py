@@ -1,0 +1,79 @@
+"""The least distance over the copies of a point: x and −x, or x plus any number of turns."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from axiomcheck._prove.derivation import Derivation, rule
+from axiomcheck._prove.prover import Prover
+from axiomcheck._prove.rules.differences import chart
+from axiomcheck._prove.tidy import is_defined
+from axiomcheck._symbolic import expr as ex
+from axiomcheck._symbolic.expr import Expr, node, substitute, walk
+from axiomcheck._symbolic.printing import text
+
+
+@rule("the shorter way round a circle")
+def circle(e: Expr, prover: Prover) -> Derivation | None:
+    """The least of |φ(x) − φ(y) + k·L| over all whole numbers k is a pseudometric, since the best k
+    for the two legs of a detour add up to a k for the direct way.
+    """
+    for u, length in _windings(e, prover):
+        if not length.points and prover.facts.below(0, length) and (phi := chart(u, prover.facts)):
+            return Derivation(detail=f"Here φ(x) = {text(phi)} and L = {text(length)}.")
+    return None
+
+
+def _windings(e: Expr, prover: Prover) -> Iterator[tuple[Expr, Expr]]:
+    """Each u and L for which e is the distance from u to the nearest multiple of L."""
+    facts = prover.facts
+    if (
+        e.op == "min"
+        and len(e.args) == 2
+        and not (length := prover.simplest(ex.add([*e.args]))).points
+    ):
+        for way in e.args:
+            if way.op == "mod" and facts.same(way.args[1], length):
+                yield (way.args[0].args[0] if way.args[0].op == "abs" else way.args[0]), length
+            if way.op == "abs" and facts.at_most(way, length):
+                yield way.args[0], length
+    for way in walk(e) if e.op == "abs" and ex.is_local(e) else ():
+        if way.op == "mod" and facts.same(e, abs(way - way.args[1] / 2)):
+            yield way.args[0] - way.args[1] / 2, way.args[1]
+
+
+@rule("a pseudometric up to sign")
+def sign_quotient(e: Expr, prover: Prover) -> Derivation | None:
+    """If D(−x,−y) = D(x,y), the smaller of D(x,y) and D(x,−y) keeps the triangle inequality, since
+    the best signs for the two legs of a detour multiply to a sign for the direct way.
+    """
+    shape = prover.shape
+    for d, other in _choices(e, prover):
+        whole = prover.anywhere.on(
+            nonzero=shape.nonzero or shape.positive,
+            surface=shape.surface if shape.surface in ("sphere", "ball") else None,
+        )
+        if whole.facts.same(_negated(d, "y"), other) and whole.facts.same(_negated(d, "xy"), d):
+            part = whole.derive(d)
+            if part and part.proper and is_defined(d, whole):
+                return replace(part, maps=(), detail=f"Here D = {text(d)}.")
+    return None
+
+
+def _negated(e: Expr, points: str) -> Expr:
+    return substitute(e, {c: -c for c in ex.coords(e) if c.value[0] in points})
+
+
+def _choices(e: Expr, prover: Prover) -> Iterator[tuple[Expr, ...]]:
+    """Two expressions of which e is the smaller, in both orders."""
+    pair: tuple[Expr, ...] = ()
+    if e.op == "min" and len(e.args) == 2:
+        pair = e.args
+    elif e.op == "acos" and e.args[0].op == "abs":
+        pair = tuple(node("acos", u) for u in (e.args[0].args[0], -e.args[0].args[0]))
+    elif e.op == "add":
+        for bar in (part for part in walk(e) if part.op == "abs" and part.indexed == e.indexed):
+            match prover.facts.fit(e - substitute(e, {bar: ex.ZERO}), ex.ONE, [bar]):
+                case [c] if c < 0:
+                    pair = tuple(substitute(e, {bar: ex.ZERO}) + k * bar.args[0] for k in (c, -c))
+    if pair:
+        yield from (pair, pair[::-1])

@@ -1,0 +1,44 @@
+"""What is small enough for z3 to decide outright."""
+
+from axiomcheck._core.findings import Step
+from axiomcheck._prove.derivation import TWO, Derivation, rule
+from axiomcheck._prove.prover import Prover
+from axiomcheck._symbolic import expr as ex
+from axiomcheck._symbolic.expr import ONE, Expr, at, compare, coord, sqrt
+from axiomcheck._symbolic.printing import show
+
+MOST_COORDINATES = 3
+# z3 knows too little about these to decide an inequality between three values of them.
+_OPAQUE = frozenset(
+    "exp log sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh".split()  # noqa: SIM905
+)
+
+
+@rule("decided by z3")
+def few_coordinates(e: Expr, prover: Prover) -> Derivation | None:
+    """This is a statement about a few real numbers, which z3 decides exactly."""
+    facts, indices = prover.facts, list(dict.fromkeys(c.value[1] for c in ex.coords(e)))
+    if len(e.points) < 2 or len(indices) > MOST_COORDINATES or not ex.is_local(e):
+        return None
+    if any(part.op in _OPAQUE and part.points for part in ex.walk(e)) or not facts.at_most(0, e):
+        return None
+    c, a, b = at(e, "x", "z"), e, at(e, "y", "z")
+    if facts.at_most(c, a + b):
+        degree, shown = ONE, compare("le", c, a + b)
+    elif len(indices) == 1 and facts.at_most(
+        (c - a - b) ** 2, 4 * a * b, (compare("lt", a + b, c),)
+    ):
+        degree, shown = TWO, compare("le", sqrt(c), sqrt(a) + sqrt(b))
+    else:
+        return None
+    proper = facts.vanishes(e) and facts.is_symmetric(e)
+    zero = (compare("eq", e, 0),)
+    same = [k for k in indices if facts.holds(compare("eq", coord("x", k), coord("y", k)), zero)]
+    also = "symmetric, 0 at x = y, and " if proper else ""
+    step = Step(
+        f"Look at {'one coordinate' if len(indices) == 1 else 'the coordinates'} of x, y and z. "
+        "For all values that the domain allows, z3 finds that no case breaks this:",
+        show(shown),
+    )
+    detail = f"It finds too that the expression is {also}never negative."
+    return Derivation(degree, proper, tuple(coord("x", k) for k in same), detail, (step,))

@@ -1,0 +1,82 @@
+"""Trying a side condition on a few numbers, so that z3 is not sent after false ones.
+
+This only ever withholds a proof, so its rounding cannot make one wrong.
+"""
+
+import math
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from axiomcheck._core.params import Range
+from axiomcheck._core.shape import Shape
+from axiomcheck._symbolic.expr import Expr, walk
+from axiomcheck._symbolic.numeric import evaluate
+
+COUNT = 256
+CLEARLY = 1e-6  # a smaller gap between two sides may be rounding
+SCALES = (1, 1, 1, 2**-4, 2**4, 2**-12, 2**12)  # powers of 2 keep most arithmetic exact
+
+
+class Samples:
+    def __init__(self, shape: Shape, ranges: Mapping[Expr, Range]) -> None:
+        self.shape, self.ranges, self.rng = shape, ranges, np.random.default_rng(0)
+        self.scales = self.rng.choice(SCALES, (COUNT, 1))
+
+    def contradict(self, claim: Expr, given: tuple[Expr, ...]) -> bool:
+        values = evaluate(list(walk(claim, *given)), self.points, self.variables)
+        with np.errstate(all="ignore"):
+            false = values[claim] == 0
+            if claim.op in ("le", "eq"):
+                a, b = (values[side] for side in claim.args)
+                false = false & (abs(a - b) > CLEARLY * (abs(a) + abs(b) + 1))
+            elif claim.op == "lt":
+                false = false & (values[claim.args[0]] - values[claim.args[1]] > CLEARLY)
+            else:
+                return False
+        for condition in given:
+            # Underflow can make two sides equal that are not.
+            false = false & (values[condition] == 1) & (condition.op != "eq" or self.scales == 1)
+        return bool(np.any(false))
+
+    @cached_property
+    def variables(self) -> dict[Expr, Any]:
+        drawn = {
+            e: self.rng.choice(span.samples()[:8], (COUNT, 1)) for e, span in self.ranges.items()
+        }
+        return {e: v * self.scales if e.op == "dummy" else v for e, v in drawn.items()}
+
+    @cached_property
+    def points(self) -> dict[str, Any]:
+        return {name: self._draw() for name in "xyz"}
+
+    def _draw(self) -> Any:
+        shape = self.shape
+        dim = (shape.dim or 3) if shape.kind == "vector" else 3 if shape.kind == "set" else 1
+        columns = [self._column(*shape.bounds(k)) for k in range(dim)]
+        v = np.hstack(columns)
+        if shape.positive or shape.surface == "simplex":
+            v = np.where(shape.positive & (v == 0), np.nan, abs(v))
+        with np.errstate(all="ignore"):
+            length = np.linalg.norm(v, 1 if shape.surface == "simplex" else 2, 1, keepdims=True)
+            if shape.surface in ("sphere", "simplex", "ball"):
+                return v / (length + (shape.surface == "ball"))
+        return np.where(shape.nonzero & (length == 0), np.nan, v)
+
+    def _column(self, low: float, high: float) -> Any:
+        steps = self.rng.integers(0, 9, (COUNT, 1))
+        if math.isfinite(high - low):
+            v = low + (high - low) * steps / 8
+        else:
+            scales = 1 if self.shape.surface else self.scales
+            reach = (steps - 4 * (low == -high)) / 2 * scales
+            v = (
+                low + reach
+                if math.isfinite(low)
+                else high - reach
+                if math.isfinite(high)
+                else reach
+            )
+        return np.clip(np.round(v), low, high) if self.shape.integer or self.shape.is_binary else v
