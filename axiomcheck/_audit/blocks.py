@@ -7,9 +7,8 @@ import numpy as np
 
 from axiomcheck._audit.matrix import TILE, Array, bands
 from axiomcheck._audit.workers import Workers
-from axiomcheck._core.params import Params
 from axiomcheck._symbolic import Formula
-from axiomcheck._symbolic.expr import Expr, parameter, substitute, walk
+from axiomcheck._symbolic.expr import Expr, dummy, substitute, walk
 from axiomcheck._symbolic.numeric import evaluate
 
 # Coordinates of pairs in one block, so that the formula's temporaries stay in the cache.
@@ -17,22 +16,19 @@ _COORDINATES = 1 << 16
 
 
 def compute(
-    formula: Formula,
-    rows: Array,
-    params: Params,
-    workers: Workers,
-    advance: Callable[[float], None],
+    formula: Formula, rows: Array, workers: Workers, advance: Callable[[float], None]
 ) -> Array:
     """The matrix, with NaN wherever the formula gives no finite number."""
     size, dim = rows.shape
-    # An inner product is left to BLAS, and enters the rest of the formula as a parameter.
-    products = {f"<{at}>": e for at, e in enumerate(formula.nodes) if _is_inner_product(e)}
-    rest = tuple(walk(substitute(formula.expr, {e: parameter(k) for k, e in products.items()})))
+    # An inner product is left to BLAS, and enters the rest of the formula as a variable.
+    products = {dummy(str(at)): e for at, e in enumerate(formula.nodes) if _is_inner_product(e)}
+    rest = tuple(walk(substitute(formula.expr, {e: k for k, e in products.items()})))
     wide = any(e.indexed and len(e.points) == 2 for e in rest)
     side = max(4, math.isqrt(_COORDINATES // dim)) if wide else TILE
+    alone = {"x": rows, "y": rows}
     factors = {
         name: [
-            np.broadcast_to(evaluate(tuple(walk(factor)), rows, rows, params)[factor], rows.shape)
+            np.broadcast_to(evaluate(tuple(walk(factor)), alone, {})[factor], rows.shape)
             for factor in sorted(product.args[0].args, key=lambda factor: min(factor.points))
         ]
         for name, product in products.items()
@@ -43,8 +39,8 @@ def compute(
     def fill(down: slice) -> int:
         for across in bands(size, side):
             inner = {k: (a[down] @ b[across].T)[..., None] for k, (a, b) in factors.items()}
-            x, y = rows[down, None], rows[None, across]
-            block = evaluate(rest, x, y, {**params, **inner})[rest[-1]]
+            points = {"x": rows[down, None], "y": rows[None, across]}
+            block = evaluate(rest, points, inner)[rest[-1]]
             values[down, across, None] = np.where(np.isfinite(block), block, np.nan)
         return int(down.stop)
 

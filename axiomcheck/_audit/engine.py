@@ -68,7 +68,7 @@ def audit_matrix(
         notes += hints.rounding_note(values, cases, found.ratio)
     if origin and noise.absolute:
         notes.append(
-            f"Up to {noise.absolute:.0e} of each distance is taken to be the arithmetic's noise."
+            f"Each distance is allowed an error of {noise.absolute:.0e}, for the measured rounding."
         )
     return Audit(
         name=name,

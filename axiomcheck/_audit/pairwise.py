@@ -54,7 +54,7 @@ def audit_points(source: str, points: Points, distance: Distance, options: Optio
     with pairs.subject.quiet():
         pairs.require_a_number()
         matrix, undefined = pairs.compute(options)
-        blur = pairs.measure_noise()
+        blur = pairs.measure_noise(matrix.values)
         origin = Origin(source, blur, pairs.zeros(matrix.values, blur.zero), pairs.confirm)
         audit = audit_matrix(distance.name, matrix, options, origin)
     return replace(
@@ -143,7 +143,7 @@ class _Pairs:
         """The matrix, and a pair of legal points for each way in which the function fails."""
         advance = partial(options.progress, "computing")
         if self.size > CALLED and self.formula:
-            values = blocks.compute(self.formula, self.rows, self.params, options.workers, advance)
+            values = blocks.compute(self.formula, self.rows, options.workers, advance)
             np.fill_diagonal(values, np.nan)
             how = "from the function's formula, which was matched to it on a sample of pairs"
         else:
@@ -180,13 +180,28 @@ class _Pairs:
                 f" pair for at most {MAX_CALLED:,} points. Audit a sample, or the matrix as .npy."
             )
 
-    def measure_noise(self) -> Noise:
+    @cached_property
+    def kinds(self) -> Array:
+        """A number for each row, the same for equal rows."""
+        rows = np.nan_to_num(self.rows, nan=np.inf) + 0.0  # the sum turns -0.0 into 0.0
+        return np.asarray(np.unique(rows, axis=0, return_inverse=True)[1].ravel())
+
+    def closest(self, values: Array) -> list[tuple[int, int]]:
+        """The pairs of different rows whose distances are nearest to 0."""
+        pairs = []
+        for i, row in enumerate(values):
+            sizes = np.where((self.kinds == self.kinds[i]) | np.isnan(row), np.inf, np.abs(row))
+            pairs.append((sizes.min(), i, int(sizes.argmin())))
+        return [(i, j) for _, i, j in sorted(pairs)[:_SAMPLED]]
+
+    def measure_noise(self, values: Array) -> Noise:
         relative, stored = relative_noise(self.rows), self.given.rows.dtype
         step = float(np.finfo(stored if stored.kind == "f" else float).eps)
         changes = [0.0]
-        for (i, j), value in self.sample.items():
-            x, y = self.points[i], self.points[j]
-            others = noise.rerounded(self.subject, x, y, self.params)
+        for i, j in dict.fromkeys([*self.sample, *self.closest(values)]):
+            x, y, value = self.points[i], self.points[j], self.call(i, j)
+            # The formula adds in another order than the function, which is noise as well.
+            others = [values[i, j], *noise.rerounded(self.subject, x, y, self.params)]
             nearby = [] if directed_modes() else list(noise.jittered(self.domain, (x, y)))
             if i == j and self.shape.kind != "set":
                 # Rows are unit vectors, say, only as nearly as their type allows.
@@ -195,14 +210,12 @@ class _Pairs:
             change = noise.deviation(value, others)
             if change < _JUMP * max(self.typical, abs(value)):
                 changes.append(change - relative * abs(value) / 2)
-        absolute = _MARGIN * max(changes)
-        return Noise(relative, absolute, absolute)
+        absolute = _MARGIN * float(max(changes))
+        return Noise(relative, max(absolute, relative * self.typical), absolute)
 
     def zeros(self, values: Array, floor: float) -> Cases:
         """Different points whose distance is 0 but for noise, those farthest apart first."""
-        rows = np.nan_to_num(self.rows, nan=np.inf) + 0.0  # the sum turns -0.0 into 0.0
-        kinds = np.unique(rows, axis=0, return_inverse=True)[1].ravel()
-        places = self.domain._shape() and self.shape.surface == "latlon"
+        rows, kinds, places = self.rows, self.kinds, self.shape.surface == "latlon"
         tried, count, widest = 0, 0, []
         for i, row in enumerate(values):
             small, differ = np.abs(row) <= floor, kinds != kinds[i]

@@ -72,7 +72,7 @@ def test_rounding_on_tight_triangles_is_no_violation(metric, size):
 
 
 def test_the_judge_stops_what_the_measured_noise_lets_through(monkeypatch):
-    monkeypatch.setattr(pairwise._Pairs, "measure_noise", lambda _: Noise())
+    monkeypatch.setattr(pairwise._Pairs, "measure_noise", lambda *_: Noise())
     report = audit(np.random.default_rng(0).random((30, 1)) * [1, 3], metric="euclidean")
     assert (report["triangle"].verdict, report.triples) == ("unrefuted", 0)
     assert "rounding may be the cause" in report["triangle"].reason
@@ -87,6 +87,19 @@ def test_repeated_rows_are_one_point_but_parallel_rows_are_two():
     assert audit([[1, 2], [1, 2], [3, 1]], metric="euclidean")["separation"].verdict == "proved"
     frame = pd.DataFrame([[1, 2], [3, 6], [3, 1]], index=list("abc"))
     assert set(audit(frame, metric="cosine")["separation"].points) == {"a", "b"}
+
+
+@pytest.mark.parametrize("factor", [2, 3, 0.7])
+@pytest.mark.parametrize("metric", [scipy.cosine, scipy.correlation, "chord", "angular"])
+def test_a_zero_blurred_by_rounding_is_no_proof_of_separation(metric, factor):
+    rows = np.random.default_rng(0).normal(size=(110, 384))
+    rows[7] = factor * rows[8]
+    assert audit(rows, metric=metric)["separation"].verdict != "proved"
+
+
+def test_a_tiny_distance_is_no_zero():
+    rows = np.vstack([ROWS, ROWS[0] + 1e-10])
+    assert audit(rows, metric="euclidean")["separation"].verdict == "proved"
 
 
 def test_the_pole_is_one_place_at_every_longitude():

@@ -145,9 +145,9 @@ def read(table: Table, key: str | None) -> Matrix:
     i, j = np.reshape(ends, (-1, 2)).T
     if _header(table) is None and (width > 3 or len(i) > 2) and not np.isin(i, j).any():
         raise InputError(
-            f"From line {lines[0]} on, columns {source + 1} and {target + 1} share no label, so they"
-            " are not from and to. A matrix has labels in its first column alone. If the rows are"
-            " points, name a distance with --metric."
+            f"From line {lines[0]} on, columns {source + 1} and {target + 1} share no label, so"
+            " they are not from and to. A matrix has labels in its first column alone. If the rows"
+            " are points, name a distance with --metric."
         )
     numbers = np.asarray(given)
     values = np.full((len(labels),) * 2, np.nan)
