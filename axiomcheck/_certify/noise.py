@@ -1,7 +1,7 @@
 """How much of a value is floating-point noise, measured on the function itself."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from axiomcheck._core.params import Params
 from axiomcheck._core.points import dissect
 from axiomcheck._core.subject import Subject
 
-EPSILON = 2.0**-52
+EPSILON, HALF_EPSILON = 2.0**-52, 2.0**-10
 # An effect counts as real when it is this many times the noise. At 16, directed rounding alone
 # already turns away all but about one artefact in a thousand.
 MARGIN = 16
@@ -46,12 +46,28 @@ def deviation(value: float, others: list[float]) -> float:
     return max((abs(other - value) for other in others if other == other), default=0.0)
 
 
+def precision(values: Sequence[float]) -> float:
+    """The last digit of the format that these values seem to come from."""
+
+    def fit(bits: int) -> bool:
+        return all(math.frexp(v)[0] * 2**bits % 1 == 0 for v in values)
+
+    if fit(11) and not fit(8) and any(v * 8 % 1 for v in values):
+        return HALF_EPSILON
+    return 2.0**-23 if fit(24) and not fit(16) else EPSILON
+
+
 def resolution(values: tuple[float, ...]) -> float:
-    """A few last digits of the largest value, in float32 if that is what the values look like."""
-    single = all(math.frexp(v)[0] * 2**24 % 1 == 0 for v in values) and any(
-        math.frexp(v)[0] * 2**16 % 1 != 0 for v in values
-    )
-    return max(map(abs, values)) * (2.0**-23 if single else 4 * EPSILON)
+    """A few last digits of the largest value."""
+    return max(map(abs, values)) * max(precision(values), 4 * EPSILON)
+
+
+def assumed(values: tuple[float, ...], typical: float) -> float:
+    """The noise to allow for where none can be provoked: that of a root after cancellation."""
+    if all(v == float(f"{v:.6g}") for v in values):
+        return typical * EPSILON
+    digit = precision((*values, typical))
+    return sum(typical * digit / max(abs(v) / typical, math.sqrt(digit)) for v in values)
 
 
 def moved(domain: Domain, points: Points, move: Callable[[Array], Array]) -> Points | None:
@@ -111,7 +127,7 @@ def step_size(subject: Subject, domain: Domain, x: Point, y: Point, params: Para
     if not way.any():
         way = np.random.default_rng(0).uniform(-1, 1, b.shape)
     size = magnitude((x, y)) or min(domain._width(), 1.0)
-    farthest = max(size, domain._width())
+    farthest = 1000 * max(size, domain._width())
 
     def next_stair(start: Array, value: float, unit: Array) -> tuple[Array, float] | None:
         length = size * 64 * EPSILON

@@ -12,6 +12,8 @@ from axiomcheck._core.subject import Subject
 
 # Stairs are rounding only while they are small beside the distances.
 SMALL_SHARE = 0.02
+# A function whose values are all smaller may be showing nothing but roots of last digits.
+LEAST_GROSS = 2e-3
 # Noise assumed, beside a typical distance, where it cannot be provoked: the root of a last digit.
 UNMEASURED_NOISE = 2e-8
 
@@ -57,21 +59,22 @@ def observe(subject: Subject, domain: Domain, case: Case, typical: float) -> Out
     least = rounding + noise.resolution(case.values)
     if not directed_modes():
         least += UNMEASURED_NOISE * max(typical, case.largest)
+    if noise.precision((*case.values, typical)) == noise.HALF_EPSILON:
+        least += noise.assumed(case.values, typical)  # float16 is rounded in software
     if event := out_of_range(subject, case):
         return event
     if gap <= MARGIN * least:
         return Outcome.ROUNDING if gap <= 2 * least else Outcome.UNCLEAR
     # A gross failure in exact arithmetic may hang on exact values, which any jitter would lose.
-    gross = gap >= SMALL_SHARE * max(typical, case.largest)
+    gross = gap >= max(SMALL_SHARE * max(typical, case.largest), LEAST_GROSS)
     if gross and rounding == 0 and noise.is_plain(case.points):
         return Outcome.BROKEN
 
     jitter = jitter_noise(subject, domain, case)
     if jitter is None:
-        # Some library functions ignore the rounding mode, and nothing else can expose them here.
-        cancelled = min(map(abs, case.values)) < MARGIN**2 * UNMEASURED_NOISE * typical
-        inexact = cancelled and not noise.is_plain(case.points)
-        jitter = typical * (UNMEASURED_NOISE if inexact else noise.EPSILON)
+        # Caches and some libraries ignore the rounding mode, and nothing else can expose them here.
+        measured = rounding > 0 and noise.is_plain(case.points)
+        jitter = typical * noise.EPSILON if measured else noise.assumed(case.values, typical)
     if gap <= MARGIN * jitter:
         return Outcome.ROUNDING if gap <= 2 * jitter else Outcome.UNCLEAR
     for points in noise.shaken(domain, case.points):

@@ -5,7 +5,7 @@ near points. What gives such a zero away is how it ends: it fades in through the
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,7 @@ from axiomcheck._certify import noise
 from axiomcheck._certify.case import Case
 from axiomcheck._certify.noise import MARGIN
 from axiomcheck._certify.observed import Outcome, jitter_noise, out_of_range, rounding_noise
-from axiomcheck._core.domain import Array, Domain, Points
+from axiomcheck._core.domain import Array, Domain, Point, Points
 from axiomcheck._core.points import dissect
 from axiomcheck._core.subject import Subject
 from axiomcheck.domains._given import Drawn
@@ -27,6 +27,10 @@ DISTINCT = 1e-6
 FAR = 0.01
 # A noisy zero counts when an equal step in another direction gives this many times more.
 CONTRAST = 1e5
+# Below this share of a point's length, a float32 dot product loses a difference.
+CANCELLED = 3e-3
+# Weights that fall tenfold with each position are lost in a sum past this one.
+SHALLOW = 16
 # From about here on, erf and then tanh are 1 to the last digit.
 SATURATED = 4
 # How far a ray is followed, in doublings, and a short way along it.
@@ -48,6 +52,8 @@ class Edge:
     def fades_in(self, subject: Subject, typical: float) -> bool:
         first, top = self.values[0], max([self.case, *self.beyond], key=lambda case: case.largest)
         flat = self.values[1] <= 4 * first and not noise.is_deliberate(first)
+        if noise.precision([first, *(c.largest for c in self.beyond)]) == noise.HALF_EPSILON:
+            return flat and top.largest > 4 * first  # float16 has too few digits to be gradual
         gradual = any(MARGIN * first < case.largest < top.largest / 2 for case in self.beyond)
         if not (flat and gradual and top.largest >= 1e-3 * max(typical, 1e6 * first)):
             return False
@@ -63,12 +69,14 @@ class Edge:
 
 
 def observe_zero(subject: Subject, domain: Domain, case: Case, typical: float) -> Outcome:
-    gap, size = domain._gap(*case.points), noise.magnitude(case.points)
+    x, y = case.points
+    gap, size = domain._gap(x, y), noise.magnitude(case.points)
     if event := out_of_range(subject, case):
         return event
     if gap < DISTINCT * size:
         return Outcome.ROUNDING
     far = gap >= FAR * max(size, domain._width()) or (gap >= 1 and noise.is_plain(case.points))
+    far = far and gap >= CANCELLED * float(np.linalg.norm(np.nan_to_num(dissect(x)[0])))
     blur = rounding_noise(subject, case)
     if blur or case.largest or not noise.is_plain(case.points):
         blur += jitter_noise(subject, domain, case) or 0.0
@@ -78,6 +86,8 @@ def observe_zero(subject: Subject, domain: Domain, case: Case, typical: float) -
     if blur and not (far and _elsewhere(subject, domain, case, typical) >= CONTRAST * blur):
         return Outcome.ROUNDING
 
+    if blur and math.isinf(gap) and max(_depth(x), _depth(y)) > SHALLOW:
+        return Outcome.UNCLEAR
     if isinstance(domain, Drawn) and _may_saturate(case.points):
         return Outcome.UNCLEAR
     edges = (_edge(subject, case, ray, MARGIN * blur) for ray in _rays(domain, case.points))
@@ -86,6 +96,13 @@ def observe_zero(subject: Subject, domain: Domain, case: Case, typical: float) -
         return Outcome.ROUNDING if faded else Outcome.BROKEN
     edge = next(edges, None) if gap == Domain._gap(domain, *case.points) else None
     return Outcome.BROKEN if edge and edge.is_sharp(subject) else Outcome.ROUNDING
+
+
+def _depth(point: Point) -> int:
+    """The last position in a sequence, or in a set of indices."""
+    if isinstance(point, Set):
+        return max((part for part in point if isinstance(part, int)), default=0)
+    return len(point) if isinstance(point, str | list | tuple | np.ndarray) else 0
 
 
 def _may_saturate(points: Points) -> bool:

@@ -53,6 +53,7 @@ class Searched:
     searched: Mapping[str, int]  # calls, by kind of pool or probe
     undefined: tuple[Undefined, ...]
     notes: tuple[str, ...]
+    erratic: bool = False  # the function gave different answers for the same input
 
 
 def search(
@@ -242,7 +243,14 @@ class _Search:
             size = len(self.members)
             notes.append(f"The domain has only {size} points: --calls {size**2} would try all.")
         undefined = tuple(self.conduct.undefined.values())
-        return Searched(findings, self.spent, dict(+self.searched), undefined, tuple(notes))
+        return Searched(
+            findings,
+            self.spent,
+            dict(+self.searched),
+            undefined,
+            tuple(notes),
+            bool(self.conduct.erratic),
+        )
 
     def _finding(self, inquiry: Inquiry) -> Finding:
         axiom, tried, triangle = inquiry.axiom, inquiry.tried, inquiry.axiom is TRIANGLE
