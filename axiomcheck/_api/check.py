@@ -1,12 +1,14 @@
 """Checking a distance in the caller's own process."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
 from axiomcheck import _engine
 from axiomcheck._api.report import Report, SweepReport
-from axiomcheck._catalogue.registry import GivenParams, read_params
+from axiomcheck._catalogue.registry import GivenParams, read_params, several
+from axiomcheck._core.axioms import PROPERTIES
 from axiomcheck._core.distance import Effort
 from axiomcheck._core.errors import InputError
 from axiomcheck._report.outcome import Outcome
@@ -18,6 +20,7 @@ def check(
     *,
     domain: Any = None,
     params: GivenParams = None,
+    properties: str | Iterable[str] = (),
     calls: int = Effort.calls,
     timeout: float = Effort.timeout,
     seed: int = Effort.seed,
@@ -26,12 +29,16 @@ def check(
 
     `distance` is a function of two points, or a TARGET as the command line takes it. `domain` is
     one of `axiomcheck.domains` or its name, a Hypothesis strategy, or a list of points. `params`
-    holds keyword arguments, as values (`{"p": 3}`) or as ranges (`"p>=1"`).
+    holds keyword arguments, as values (`{"p": 3}`) or as ranges (`"p>=1"`). `properties` asks
+    about invariance under "translation" or "scaling" too.
 
     The function runs in this process, so `timeout` cannot end a call that never returns.
     """
-    effort = _effort(seed, calls, timeout)
-    result = _engine.examine(resolve(distance, domain=domain, params=params), effort)
+    effort, asked = _effort(seed, calls, timeout), several(properties)
+    if unknown := [key for key in asked if key not in PROPERTIES]:
+        raise InputError(f"Unknown property {unknown[0]!r}. Choose from {', '.join(PROPERTIES)}.")
+    found = replace(resolve(distance, domain=domain, params=params), properties=asked)
+    result = _engine.examine(found, effort)
     return Report(Outcome(result), effort.seed)
 
 

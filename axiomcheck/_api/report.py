@@ -8,7 +8,7 @@ from click import unstyle
 
 from axiomcheck._core.findings import Finding, Undefined
 from axiomcheck._core.sweep import Stretch, Sweep
-from axiomcheck._report import json, markdown, sweep, terminal
+from axiomcheck._report import json, markdown, sweep, terminal, wording
 from axiomcheck._report.outcome import Outcome
 from axiomcheck._report.text import for_notebook
 
@@ -21,7 +21,7 @@ class _ByAxiom(Mapping[str, T]):
 
     def __getitem__(self, axiom: str) -> T:
         if axiom not in self._answers:
-            raise KeyError(f"No axiom is named {axiom!r}. Choose from {', '.join(self)}.")
+            raise KeyError(f"The report has no {axiom!r}. Choose from {', '.join(self)}.")
         return self._answers[axiom]
 
     def __iter__(self) -> Iterator[str]:
@@ -42,7 +42,7 @@ class Report(_ByAxiom[Finding]):
     """A finding for each axiom: `report["triangle"]` has `verdict`, `points` and `evidence`."""
 
     def __init__(self, outcome: Outcome, seed: int) -> None:
-        super().__init__(outcome.result.findings, seed)
+        super().__init__({f.axiom.key: f for f in wording.findings(outcome.result)}, seed)
         self._outcome = outcome
 
     @property

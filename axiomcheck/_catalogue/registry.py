@@ -77,7 +77,7 @@ def describe(function: Callable[..., Any], name: str | None = None) -> Distance:
 def read_params(given: GivenParams) -> Params:
     if isinstance(given, Mapping):
         return dict(given)
-    pairs = [parse_param(text) for text in _several(given or ())]
+    pairs = [parse_param(text) for text in several(given or ())]
     if len(dict(pairs)) < len(pairs):
         raise InputError("A parameter is given twice. Write a range as one, such as 0<p<=1.")
     return dict(pairs)
@@ -89,10 +89,10 @@ def read_expectation(
     allow_undefined: bool = False,
     require_proof: bool = False,
 ) -> Expectation:
-    return Expectation(expect, _several(breaks), allow_undefined, require_proof)
+    return Expectation(expect, several(breaks), allow_undefined, require_proof)
 
 
-def _several(given: str | Iterable[str]) -> tuple[str, ...]:
+def several(given: str | Iterable[str]) -> tuple[str, ...]:
     texts = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
     if not all(isinstance(text, str) for text in texts):
         raise InputError(f"Expected a string or a list of strings, not {given!r}.")

@@ -29,6 +29,7 @@ def result(outcome: Outcome) -> Json:
         "reading": found.reading,
         "class": None if outcome.error else found.kind,
         "axioms": {key: _finding(finding) for key, finding in found.findings.items()},
+        "properties": {key: _finding(finding) for key, finding in found.properties.items()},
         "undefined": [fields(case, "points params outcome") for case in found.undefined],
         "notes": found.notes,
         "repairs": [fields(fix, "title remark code domain verdicts") for fix in found.repairs],

@@ -44,7 +44,7 @@ def page(result: Result) -> list[str]:
 def brief(result: Result) -> list[str]:
     """For a notebook: the answer and the simplest counterexamples, with the whole page folded."""
     blocks = [answer(result), verdict_table(result), *map(escape, wording.reasons(result))]
-    for finding in result.findings.values():
+    for finding in wording.findings(result):
         if finding.witnesses:
             blocks.append(f"**Against {wording.named(finding.axiom)}**")
             blocks += worked(finding.axiom, finding.witnesses[0])
@@ -100,7 +100,7 @@ def verdict(found: Verdict) -> str:
 def verdict_table(result: Result) -> str:
     rows = [
         [f.axiom.title, f.axiom.statement, verdict(f.verdict), escape(wording.grounds(f))]
-        for f in result.findings.values()
+        for f in wording.findings(result)
     ]
     return table(["Axiom", "Statement", "Verdict", "Grounds"], rows)
 
@@ -159,11 +159,11 @@ def _definition(result: Result) -> Iterator[str]:
 
 
 def _counterexamples(result: Result) -> Iterator[str]:
-    for finding in result.findings.values():
+    for finding in wording.findings(result):
         axiom, count = finding.axiom, len(finding.witnesses)
         if count:
             yield f"## Counterexample{'s' * (count > 1)} to {wording.named(axiom)}"
-            yield f"The axiom says that {axiom.statement}."
+            yield f"The claim is that {axiom.statement}."
         for index, witness in enumerate(finding.witnesses):
             if count > 1:
                 titles = {0: "The simplest", count - 1: "The worst found"}
@@ -183,14 +183,15 @@ def _repairs(result: Result) -> Iterator[str]:
     if result.repairs:
         yield "Each of these went through the same checks."
     for fix in result.repairs:
-        yield escape(wording.repair(fix)) + (fix.domain and f" Domain: {code(fix.domain)}.")
+        domain = fix.domain and f" Domain: {code(fix.domain)}."
+        yield f"**Fix:** {escape(wording.repair(fix))}{domain}"
         yield fix.code and fence(fix.code, "python")
 
 
 def _proofs(result: Result) -> Iterator[str]:
     # One derivation often gives several axioms, and is then shown once.
     shared: dict[Proof, list[Axiom]] = {}
-    for finding in result.findings.values():
+    for finding in wording.findings(result):
         if finding.proof:
             shared.setdefault(finding.proof, []).append(finding.axiom)
     for proof, axioms in shared.items():

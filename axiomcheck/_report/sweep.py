@@ -119,14 +119,14 @@ def plot(sweep: Sweep, kind: str = "svg") -> bytes:
         axes.plot([v for v, _ in finite], [r for _, r in finite], "o-", color="black", markersize=3)
         if endless:
             top = axes.get_xaxis_transform()
-            axes.plot(endless, [0.97] * len(endless), "^k", transform=top, label="infinite")
+            axes.plot(endless, [0.97] * len(endless), "^k", transform=top, label="infinite ratio")
         if any(ratio > LOGARITHMIC_FROM for _, ratio in finite):
             axes.set_yscale("log")
             axes.yaxis.set_major_formatter("{x:g}")
             axes.minorticks_off()
         axes.set(xlabel=sweep.parameter, ylabel="worst d(x,z) / (d(x,y) + d(y,z))")
         axes.margins(x=0.01)
-        axes.legend(title="triangle inequality")
+        figure.legend(loc="outside upper center", ncols=5, title="The triangle inequality is")
         return figures.save(figure, kind)
 
 

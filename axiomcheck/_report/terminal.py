@@ -64,7 +64,7 @@ def verdict(found: Verdict) -> str:
 
 def verdict_table(result: Result) -> str:
     rows = []
-    for finding in result.findings.values():
+    for finding in wording.findings(result):
         first, *rest = textwrap.wrap(printable(wording.grounds(finding)), GROUNDS_WIDTH) or [""]
         rows.append([finding.axiom.title, verdict(finding.verdict), first])
         rows += [["", "", line] for line in rest]
@@ -81,18 +81,21 @@ def counterexample(axiom: Axiom, witness: Witness) -> str:
 
 
 def remarks(result: Result) -> list[str]:
-    """What stands beside the verdicts: reasons, undefined inputs, notes and repairs."""
+    """What stands beside the verdicts: scopes, reasons, undefined inputs, repairs and notes."""
     fixes = []
     for fix in result.repairs:
         how = [fix.code, fix.domain and f'--domain "{fix.domain}"']
         lines = [f"    {printable(line)}" for line in how if line]
         fixes.append("\n".join([paragraph(f"Fix: {wording.repair(fix)}"), *lines]))
-    groups = (
-        wording.reasons(result),
-        [f"Undefined: {wording.undefined(case)}" for case in result.undefined],
-        [f"Note: {note}" for note in result.notes],
+    reasons, undefined, notes = (
+        "\n".join(map(paragraph, group))
+        for group in (
+            [*wording.scopes(result), *wording.reasons(result)],
+            [f"Undefined: {wording.undefined(case)}" for case in result.undefined],
+            [f"Note: {note}" for note in result.notes],
+        )
     )
-    return [*("\n".join(map(paragraph, group)) for group in groups if group), *fixes]
+    return list(filter(None, [reasons, undefined, *fixes, notes]))
 
 
 def overview(outcomes: Sequence[Outcome]) -> str:
@@ -136,7 +139,7 @@ def _details(result: Result) -> list[str]:
     return [
         paragraph(f"d(x,y) = {result.formula.text}") if result.formula else "",
         verdict_table(result),
-        *(counterexample(f.axiom, f.witnesses[0]) for f in result.findings.values() if f.witnesses),
+        *(counterexample(f.axiom, w) for f in wording.findings(result) for w in f.witnesses[:1]),
         *remarks(result),
     ]
 

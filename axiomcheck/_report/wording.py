@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from axiomcheck._core.axioms import AXIOMS, IDENTITY, SYMMETRY, TRIANGLE, Axiom
+from axiomcheck._core.axioms import AXIOMS, IDENTITY, TRIANGLE, Axiom
 from axiomcheck._core.findings import Evidence, Finding, Repair, Result, Undefined, Verdict, Witness
 from axiomcheck._core.params import Params, describe_params
 from axiomcheck._core.points import show
@@ -12,6 +12,11 @@ EVIDENCE = {
     Evidence.EXACT: "certified in exact arithmetic",
     Evidence.INTERVAL: "certified in interval arithmetic",
     Evidence.OBSERVED: "observed, well beyond the function's rounding noise",
+}
+_LEADS = {
+    Verdict.UNREFUTED: "No proof",
+    Verdict.INCONCLUSIVE: "No verdict",
+    Verdict.REFUTED: "The step that fails",
 }
 # Enough to check by hand; more are shown where a violation would not be visible in these.
 DIGITS = 4
@@ -32,6 +37,11 @@ def sentence(text: str) -> str:
 def subject(name: str, domain: str, params: Params) -> str:
     """Such as "minkowski (p ≥ 1) on real vectors"."""
     return name + (f" ({describe_params(params)})" if params else "") + (domain and f" on {domain}")
+
+
+def findings(result: Result) -> list[Finding]:
+    """The axioms, then any properties that were asked about."""
+    return [*result.findings.values(), *result.properties.values()]
 
 
 def label(verdict: Verdict) -> str:
@@ -78,7 +88,7 @@ def named(axiom: Axiom) -> str:
 
 
 def tried(finding: Finding) -> str:
-    noun = ("point", "pair", "triple")[len(finding.axiom.points) - 1]
+    noun = ("point", "pair", "triple", "moved pair")[len(finding.axiom.points) - 1]
     return f"{finding.tried:,} {noun}{'' if finding.tried == 1 else 's'}"
 
 
@@ -105,17 +115,28 @@ def ratio_text(ratio: float) -> str:
 
 
 def reasons(result: Result) -> list[str]:
-    """Why axioms are open. A cause that several share is given once."""
+    """Why axioms are open, and where a proof breaks down. A shared cause is given once."""
     causes: dict[tuple[Verdict, str], list[Axiom]] = {}
-    for finding in result.findings.values():
-        if finding.reason and finding.verdict in (Verdict.UNREFUTED, Verdict.INCONCLUSIVE):
+    for finding in findings(result):
+        if finding.reason and finding.verdict in _LEADS:
             causes.setdefault((finding.verdict, finding.reason), []).append(finding.axiom)
     lines = []
     for (verdict, reason), axioms in causes.items():
-        lead = "No proof" if verdict is Verdict.UNREFUTED else "No verdict"
-        which = f" for {listed(map(named, axioms))}" if len(causes) > 1 else ""
-        lines.append(sentence(f"{lead}{which}: {reason}"))
+        which = f" for {listed(map(named, axioms))}" if len(axioms) < len(AXIOMS) else ""
+        lines.append(sentence(f"{_LEADS[verdict]}{which}: {reason}"))
     return lines
+
+
+def scopes(result: Result) -> list[str]:
+    """What the proofs cover. Each is named only where they differ."""
+    shared: dict[str, list[str]] = {}
+    for finding in findings(result):
+        if finding.proof:
+            shared.setdefault(finding.proof.scope, []).append(named(finding.axiom))
+    return [
+        sentence(f"Scope of {listed(names) if len(shared) > 1 else 'the proofs'}: {scope}")
+        for scope, names in shared.items()
+    ]
 
 
 def assignments(names: str, points: Sequence[object], params: Params) -> list[str]:
@@ -152,7 +173,7 @@ def violation(axiom: Axiom, witness: Witness) -> str:
         total = _equals("", values[1] + values[2], digits)
         sign = "=" if exact[0] or total.startswith(" =") else "≈"
         return f"{sides[0]}  >  {names[1]} + {names[2]} {sign} {detour}{total}"
-    if axiom is SYMMETRY:
+    if len(sides) == 2:
         return f"{sides[0]}  ≠  {sides[1]}"
     if axiom is IDENTITY:
         return f"{sides[0]}, not 0"

@@ -11,7 +11,7 @@ from collections import UserDict
 from types import FunctionType
 from typing import Any
 
-from axiomcheck._core.axioms import AXIOMS, Axiom
+from axiomcheck._core.axioms import AXIOMS, PROPERTIES, Axiom
 from axiomcheck._core.points import plain, show
 
 _OURS = frozenset({"axiomcheck", "numpy", *sys.stdlib_module_names})
@@ -49,7 +49,7 @@ class _Pickler(pickle.Pickler):
 
 
 def _axiom(key: str) -> Axiom:
-    return AXIOMS[key]
+    return (AXIOMS | PROPERTIES)[key]
 
 
 def pack(value: Any) -> bytes:

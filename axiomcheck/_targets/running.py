@@ -20,6 +20,8 @@ from axiomcheck._targets.project import read_project, require_distinct
 from axiomcheck._targets.resolving import resolve_target
 from axiomcheck._targets.target import BUILT_IN, Target
 
+DEAR_IMPORTS = ("hypothesis.strategies", "sympy")
+
 
 def discover(
     config: Path | None, builtins: bool, timeout: float
@@ -46,7 +48,9 @@ def discover(
 def check_all(
     targets: Sequence[Target], config: Path | None, effort: Effort, watcher: Watcher
 ) -> list[Outcome]:
-    import_module("axiomcheck._engine")  # once, for all processes
+    # Once for all processes. A single check loads the dear ones only if it needs them.
+    for module in "axiomcheck._engine", *(DEAR_IMPORTS if len(targets) > 2 else ()):
+        import_module(module)
     jobs = [partial(_check, target, config, effort) for target in targets]
     return list(map(_outcome, targets, run_apart(jobs, effort.timeout, watcher)))
 

@@ -21,6 +21,7 @@ class Target:
     expectation: Expectation | None = None
     folder: Path = Path()  # what relative paths start from
     module: str = ""  # the module or file that registers `text`, where that is known
+    properties: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:

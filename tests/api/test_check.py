@@ -95,6 +95,12 @@ def test_bad_arguments(arguments):
         check("manhattan", **arguments)
 
 
+def test_a_property_is_read_like_an_axiom():
+    assert check("cosine", properties="translation")["translation"].verdict == "refuted"
+    with pytest.raises(InputError, match="Unknown property"):
+        check("cosine", properties=["rotation"])
+
+
 def test_a_report_in_each_format(shell):
     report = axiomcheck.check("cosine", calls=300)
     done = shell.check("cosine", "--json", "-", "--report", "page.md")

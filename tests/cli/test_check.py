@@ -110,6 +110,21 @@ def test_a_counterexample_gives_the_value_of_a_ranged_parameter(shell):
     assert 0 < result["axioms"]["triangle"]["params"]["p"] < 1
 
 
+def test_just_below_one_minkowskis_proof_names_its_false_step(shell):
+    text = " ".join(shell.check("minkowski", "--param", "p=0.99", "--calls", 2000).stdout.split())
+    assert "The step that fails for the triangle inequality: Minkowski's inequality needs" in text
+
+
+def test_properties_are_reported_and_leave_the_exit_code_alone(shell):
+    asked = ["--property", "translation", "--property", "scaling"]
+    done = shell.check("manhattan", *asked, "--json", "-", "--report", "page.md")
+    found = json.loads(done.stdout)["results"][0]["properties"]
+    assert (found["translation"]["verdict"], found["scaling"]["verdict"]) == ("proved", "refuted")
+    assert done.exit_code == 0
+    assert "Against scale invariance" in done.stderr
+    assert "to scale invariance" in (shell.folder / "page.md").read_text(encoding="utf-8")
+
+
 def test_data_gives_the_only_points_and_says_how_it_was_read(shell):
     shell.write("rows.csv", "id,a,b\nu,3,0\nv,3,3\nw,0,7\n")
     (result,) = shell.results("cosine", "--data", "rows.csv")

@@ -123,6 +123,12 @@ def test_only_five_proofs_make_a_metric(verdict, standing):
     assert wording.standing(result) == standing
 
 
+def test_the_terminal_shows_a_proof_of_narrower_scope():
+    narrow = Finding(SYMMETRY, Verdict.PROVED, replace(PROOF, scope="where x is not 0"))
+    text = terminal.render(Result("d", "", PROVED | {"symmetry": narrow}))
+    assert "Scope of symmetry: where x is not 0." in text
+
+
 def test_a_slight_violation_is_shown_with_enough_digits():
     slight = replace(WITNESS, values=(2.0000003, 1.0, 1.0))
     assert wording.violation(TRIANGLE, slight).startswith("d(x,z) = 2.0000003  >")
