@@ -32,6 +32,7 @@ from axiomcheck._core.params import Range
 from axiomcheck._core.shape import Shape
 from axiomcheck._core.subject import Subject
 from axiomcheck._symbolic import Formula, Untraceable, trace
+from axiomcheck.domains._options import Named
 
 # Up to this many points the function itself is quick enough.
 CALLED = 100
@@ -78,7 +79,9 @@ class _Pairs:
 
     def _space(self) -> Domain:
         """A domain that holds the rows, whatever the distance's own asks of them."""
-        name, gaps = self.distance.name, bool(np.isnan(self.rows).any())
+        name, own, gaps = self.distance.name, self.distance.domain, bool(np.isnan(self.rows).any())
+        if isinstance(own, Named) and not own._shape() and not any(map(own.contains, self.rows)):
+            raise InputError(f"{name} takes {own.describe()}, but each row is a vector of numbers.")
         if self.shape.kind == "set":
             if not np.isin(self.rows, (0, 1)).all():
                 raise InputError(f"{name} takes sets. Write each as a row of 0s and 1s.")

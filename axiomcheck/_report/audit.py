@@ -140,17 +140,18 @@ def _extent(audit: Audit, finding: Finding) -> str:
 
 
 def _cases(finding: Finding) -> Table:
-    """The worst counterexamples. The excess is that of the numbers shown, to check by hand."""
+    """The worst counterexamples, with the numbers as they are stored where those are short."""
     axiom = finding.axiom
     rows = [[*axiom.points, *wording.terms(axiom), *["excess"] * (axiom is TRIANGLE)]]
     for witness in finding.witnesses:
         numbers = list(map(show, witness.values))
-        if max(map(len, numbers)) > SHORT:
-            numbers = wording.numbers(axiom, witness)
+        stored = max(map(len, numbers)) <= SHORT
+        shown = numbers if stored else wording.numbers(axiom, witness)
         if axiom is TRIANGLE:
-            long, first, second = map(Decimal, numbers)
-            numbers.append(show(float(long - first - second)))
-        rows.append([*witness.points, *numbers])
+            long, first, second = map(Decimal, numbers)  # in decimal, 0.3 - 0.1 - 0.1 is 0.1
+            excess = float(long - first - second)
+            shown.append(show(excess) if stored else f"{excess:.{wording.DIGITS}g}")
+        rows.append([*witness.points, *shown])
     return rows
 
 

@@ -12,6 +12,8 @@ from axiomcheck._report.text import printable
 # Up to this many points, each has its label on the axes.
 LABELLED = 40
 LONGEST_LABEL = 18
+# An excess farther from 1 comes from a stand-in for infinity, and would overflow the axis.
+DECADES = 100
 
 
 def heat_map(audit: Audit, kind: str = "svg") -> bytes:
@@ -58,8 +60,8 @@ def heat_map(audit: Audit, kind: str = "svg") -> bytes:
 def histogram(audit: Audit, kind: str = "svg") -> bytes:
     from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
-    bins = audit.scan.histogram
-    infinite = audit.pairs - sum(bins.values())
+    bins = {at: n for at, n in audit.scan.histogram.items() if abs(at) < DECADES * BINS_PER_DECADE}
+    left = audit.pairs - sum(bins.values())
     span = range(min(bins, default=0) - 4, max(bins, default=0) + 5)
     edges = 10 ** (np.arange(span.start, span.stop + 1) / BINS_PER_DECADE)
     with canvas() as figure:
@@ -72,7 +74,7 @@ def histogram(audit: Audit, kind: str = "svg") -> bytes:
         axes.xaxis.set_minor_formatter(NullFormatter())
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-        rest = f" ({infinite:,} with infinite excess are not drawn)" if infinite else ""
+        rest = f" (not drawn: {left:,} infinite or extreme)" if left else ""
         axes.set_title(f"Excess of each broken pair{rest}", fontsize=11)
         return save(figure, kind)
 

@@ -149,6 +149,7 @@ def test_parameters_are_passed():
     ("rows", "metric", "message"),
     [
         (ROWS, "minkowski", "--param p=VALUE"),
+        (ROWS, "levenshtein", "takes strings"),
         (ROWS, "jaccard", "0s and 1s"),
         (ROWS, lambda x, y: x[9], "raised IndexError"),
         (ROWS[0], "cosine", "a point in each row"),

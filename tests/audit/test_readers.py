@@ -99,6 +99,7 @@ REFUSED = {
     columns(CLEAN, [1, 2, 3, 4, 0]): "Labels belong in the first column",
     "0;1.200;3\n1.200;0;4\n3;4;0\n": "Line 1: '1.200' may be 1.200 or 1200",
     "x,y\n1.5,2\n3,4.5\n5,6\n": "--metric",
+    "name,x,y\na,1.5,2\nb,3,4.5\nc,5,6\n": "3 rows and 2 columns.*--metric",
     "0,1,5\n0,2,3\n1,2,4\n": "--format bare or --format long",
     LONG + "Köln,NA,4\n": "Lines 3 and 7 give different distances",
     LONG + "Total,,18.25\n": "Line 7 lacks",

@@ -224,8 +224,9 @@ def _assemble(body: list[_Line], rows: list[str] | None, columns: list[str] | No
 
     size = len(body)
     widths = Counter(line.filled for line in body)
-    width = len(columns) if columns else max(widths)
-    if width != size and (columns or len(widths) == 1):
+    misnamed = len(columns or body) != size
+    width = len(columns) if columns and misnamed else max(widths)
+    if misnamed or (width != size and len(widths) == 1):
         raise InputError(
             f"Lines {body[0].number} to {body[-1].number} hold {size} rows and {width} columns,"
             f" so this is not a square matrix. {_IF_POINTS}"
