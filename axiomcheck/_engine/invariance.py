@@ -1,6 +1,5 @@
 """Whether a distance is unchanged when its points are translated, or scaled."""
 
-import itertools
 import math
 from collections.abc import Callable, Iterator
 
@@ -10,7 +9,7 @@ from axiomcheck._certify import noise
 from axiomcheck._certify.case import Case
 from axiomcheck._certify.judge import Judge
 from axiomcheck._core.axioms import PROPERTIES, Axiom
-from axiomcheck._core.domain import Array, Points
+from axiomcheck._core.domain import Array, Domain, Point, Points
 from axiomcheck._core.findings import Finding, Verdict
 from axiomcheck._engine.path import Examination, combined
 from axiomcheck._search import sample_pairs
@@ -75,10 +74,16 @@ def _cases(claim: Axiom, examination: Examination) -> Iterator[Points]:
         if a is None or b is None or not all(map(_is_exact, (a, b))):
             continue
         for u, v in _MOVES[claim.key](a, b):
-            copies = (domain._rebuild(u, x), domain._rebuild(v, y))
-            pairs = itertools.zip_longest(copies, (u, v))
-            if all(p is not None and np.array_equal(domain._numbers(p), w, True) for p, w in pairs):
+            copies = _placed(domain, u, x), _placed(domain, v, y)
+            if all(copy is not None for copy in copies):
                 yield x, y, *copies
+
+
+def _placed(domain: Domain, numbers: Array, like: Point) -> Point | None:
+    """The point with just these numbers, if the domain has it."""
+    point = domain._rebuild(numbers, like)
+    kept = None if point is None else domain._numbers(point)
+    return point if kept is not None and np.array_equal(kept, numbers, equal_nan=True) else None
 
 
 def _is_exact(numbers: Array) -> bool:

@@ -87,7 +87,7 @@ class Examination:
             self.params,
             distance.doc,
             distance.setup,
-            formula and formula.math,
+            formula.math if formula else None,
             (*formula.reading, agreed) if formula else (),
             found.calls,
             found.searched,

@@ -122,10 +122,9 @@ class _Workshop:
             trial = Examination(Distance("", function, domain, given.params), effort, None)
         except InputError:
             return None
-        # On a smaller domain, finding nothing may only mean that the counterexample is out of reach.
-        if candidate.domain and not set(candidate.mends) <= set(trial.proved.proofs):
-            return None
         is_proved = set(candidate.mends) <= set(trial.proved.proofs)
+        if candidate.domain and not is_proved:
+            return None  # on a smaller domain, the counterexample may only be harder to find
         for calls in (effort.calls,) if is_proved else (SCREENING_CALLS, effort.calls):
             trial.effort = replace(effort, calls=min(calls, effort.calls))
             result = trial.result()

@@ -34,7 +34,7 @@ def sweep(distance: Distance, name: str, effort: Effort, progress: Progress | No
         distance.params,
         {key: tuple(run.stretches(key)) for key in AXIOMS},
         tuple((value, ratio) for value, ratio in ratios if ratio is not None),
-        examination.formula and examination.formula.math,
+        examination.formula.math if examination.formula else None,
         run.calls,
     )
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from axiomcheck._symbolic.expr import Expr, walk
 
-ALGEBRA = 400_000  # products of two terms, and visits to a node: a few seconds
+ALGEBRA = 250_000  # products of two terms, and visits to a node: a few seconds
 SOLVER_CALL = 300_000  # z3's own resource units, for one question
 SOLVER = 3_000_000  # and for all of them
 

@@ -125,7 +125,7 @@ class Attempt:
             words = "The sign of each part follows from the signs of its own parts, which gives:"
             return "no part is negative", (Step(words, show(claim)),)
         if found := self.derivation:
-            return found.summary, (*found.steps, Step("Hence d is never negative."))
+            return _concluded(found, Step("Hence d is never negative."))
         return self._directly(claim) or self._no_rule()
 
     def identity(self) -> Argument | str:
@@ -152,7 +152,7 @@ class Attempt:
             last = "Hence d satisfies the triangle inequality."
             if found.degree is not ONE:
                 last = f"A power 0 < a ≤ 1 has (s + t)^a ≤ s^a + t^a. {last}"
-            return found.summary, (*found.steps, Step(last))
+            return _concluded(found, Step(last))
         lemmas = (minkowski(p, self.facts) for p in dict.fromkeys(self.prover.blunted))
         self.failed_step = next((lemma.failure for lemma in lemmas if lemma.failure), "")
         root = text(ex.dummy("d") ** self.prover.simplest(1 / found.degree))
@@ -166,7 +166,7 @@ class Attempt:
                 f"Follow these steps back from d(x,y) = 0: no factor is 0 and no transform hides a "
                 f"positive value, so x and y agree in {maps}. On this domain that forces x = y."
             )
-            return "0 only where all coordinates agree", (*found.steps, Step(last))
+            return "0 only where all coordinates agree", _concluded(found, Step(last))[1]
         # A rounded constant could keep a value off 0 by an accident of its last digit.
         zero = compare("eq", self.e, 0)
         few = len({c.value[1] for c in ex.coords(self.e)}) <= MOST_COORDINATES
@@ -210,12 +210,12 @@ class Attempt:
 
     def _from_pseudometric(self, quality: str, claim: Expr) -> Argument | str:
         if (found := self.derivation) and found.proper:
-            return found.summary, (*found.steps, Step(f"Hence d is {quality}."))
+            return _concluded(found, Step(f"Hence d is {quality}."))
         return self._directly(claim) or f"d is not shown to be {quality}"
 
     def _directly(self, claim: Expr) -> Argument | None:
         step = Step("Algebra and z3 leave no case on the domain that breaks this:", show(claim))
-        return ("decided by z3", (step,)) if self.facts.holds(claim) else None
+        return ("decided by z3", (step,)) if self.prover.shows(claim) else None
 
     def _no_rule(self) -> str:
         """Name the outermost part that the plainest rules would have needed."""
@@ -232,8 +232,9 @@ class Attempt:
     def _opening(self) -> tuple[Step, ...]:
         if self.e is self.formula.expr:
             return ()
-        known = f"On this domain {_listed(self.tidier.idle)}. " if self.tidier.idle else ""
-        return (Step(f"{known}So wherever it is defined, d(x,y) equals:", show(self.e)),)
+        known = f"On this domain, {_listed(self.tidier.idle)}. " if self.tidier.idle else ""
+        lead = "Wherever it is defined," if self.tidier.unmet else "So"
+        return (Step(f"{known}{lead} d(x,y) equals:", show(self.e)),)
 
     def _scope(self) -> str:
         shape = self.formula.shape
@@ -245,6 +246,14 @@ class Attempt:
         if self.tidier.unmet:
             parts.append(f"wherever the formula is defined ({_listed(self.tidier.unmet)})")
         return ", ".join(filter(None, parts))
+
+
+def _concluded(found: Derivation, last: Step) -> Argument:
+    plan = Step(
+        "Build the formula up from its innermost part. A pseudometric is a function that meets "
+        "every axiom but perhaps separation."
+    )
+    return found.summary or "from |a − c| ≤ |a − b| + |b − c|", (plan, *found.steps, last)
 
 
 def _is_scaled(e: Expr) -> bool:

@@ -9,6 +9,7 @@ from flint import fmpq
 
 from axiomcheck._prove.normal import Normaliser
 from axiomcheck._prove.polynomial import (
+    Exponent,
     Monomial,
     Poly,
     merged,
@@ -51,7 +52,8 @@ def _embed(
         free, outer = split(own, lambda base: not base.points)
         inner: Monomial = ()
         if len(shared) == 1 and shared[0][0].op == "sum" and shared[0][1] == 1:
-            shared, inner = (), _body(shared[0][0], normal)
+            inner = _body(shared[0][0], normal)
+            shared = ()
         sides = [_sides(part, normal) for part in (outer, inner)]
         if sides[0] is None or sides[1] is None or normal.signs(monomial_expr(free)) != POSITIVE:
             return None
@@ -83,7 +85,7 @@ def _means(kernel: Poly, normal: Normaliser) -> Poly:
 def _body(total: Expr, normal: Normaliser) -> Monomial:
     """The body of a sum that is an atom, and so a single product."""
     form = normal(total.args[0])
-    return next(iter(form)) if list(form.values()) == [1] else ((total.args[0], Fraction(1)),)
+    return next(iter(form)) if list(form.values()) == [1] else ((total.args[0], 1),)
 
 
 def _sides(m: Monomial, normal: Normaliser) -> tuple[Monomial, Monomial] | None:
@@ -97,7 +99,7 @@ def _sides(m: Monomial, normal: Normaliser) -> tuple[Monomial, Monomial] | None:
     return left, mirrored
 
 
-def _is_inner_product(base: Expr, k: Fraction, normal: Normaliser) -> bool:
+def _is_inner_product(base: Expr, k: Exponent, normal: Normaliser) -> bool:
     """A product of inner products is one too (Schur)."""
     sides = _sides(_body(base, normal), normal) if base.op == "sum" else None
     return sides is not None and sides[0] == sides[1] and k.denominator == 1 and k > 0

@@ -11,12 +11,14 @@ from itertools import product
 from axiomcheck._core.shape import Shape
 from axiomcheck._prove.budget import Budget
 from axiomcheck._prove.polynomial import (
+    Exponent,
     Monomial,
     Poly,
     as_constant,
     atom,
     constant,
     content,
+    light,
     merged,
     minus,
     monomial_expr,
@@ -33,7 +35,13 @@ LARGEST_EXPANSION = 6  # higher powers of a sum stay as they are
 LARGEST_POWER = 64  # of a number
 _PRIMES = (2, 3, 5, 7, 11, 13)
 _ODD = frozenset({"sin", "tan", "asin", "atan", "sinh", "tanh", "asinh", "atanh", "sign"})
-_AT = {("cos", 0): 1, ("cosh", 0): 1, ("acos", 1): 0, ("acosh", 1): 0, ("sign", 1): 1}
+_AT: dict[tuple[str, object], int] = {
+    ("cos", 0): 1,
+    ("cosh", 0): 1,
+    ("acos", 1): 0,
+    ("acosh", 1): 0,
+    ("sign", 1): 1,
+}
 
 
 class NoForm(ArithmeticError):
@@ -83,7 +91,7 @@ class Normaliser:
                 if base.op == "sin":
                     inside = minus(constant(1), inside)
             if whole:
-                return self.times({merged(m, ((base, Fraction(-whole)),)): c}, inside)
+                return self.times({merged(m, ((base, -whole),)): c}, inside)
         return {m: c}
 
     def _form(self, e: Expr) -> Poly:
@@ -179,7 +187,7 @@ class Normaliser:
             p = self._abs(p)
         if len(p) == 1:
             ((m, c),) = p.items()
-            powers = self._term(tuple((base, j * k) for base, j in m), Fraction(1))
+            powers = self._term(tuple((base, light(j * k)) for base, j in m), Fraction(1))
             return self.times(self._number_power(c, k), powers)
         first, unit = content(p)
         if first < 0 and not whole:
@@ -202,7 +210,7 @@ class Normaliser:
         factors = (atom(self._size_of(base, k), k) for base, k in next(iter(p)))
         return reduce(self.times, factors, constant(abs(first)))
 
-    def _size_of(self, base: Expr, k: Fraction) -> Expr:
+    def _size_of(self, base: Expr, k: Exponent) -> Expr:
         return base if k.denominator > 1 or self.signs(base) <= NOT_NEGATIVE else abs(base)
 
     def _sum(self, op: str, body: Expr) -> Poly:
@@ -270,7 +278,7 @@ class Normaliser:
         if value == 0 and (op in _ODD or op == "mod" or op == "sort"):
             return {}
         if (op, value) in _AT:
-            return constant(_AT[op, value])  # type: ignore[index]
+            return constant(_AT[op, value])
         if op in ("sin", "cos") and 1 < len(p) <= LARGEST_EXPANSION:
             first = {(m := next(iter(p))): p[m]}
             (sin_a, cos_a), (sin_b, cos_b) = (

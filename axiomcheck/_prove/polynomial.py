@@ -6,7 +6,8 @@ from functools import reduce
 
 from axiomcheck._symbolic.expr import ONE, Expr, add, lift
 
-Monomial = tuple[tuple[Expr, Fraction], ...]  # sorted by digest
+Exponent = Fraction | int  # a whole one is kept as an int, which hashes many times faster
+Monomial = tuple[tuple[Expr, Exponent], ...]  # sorted by digest
 Poly = dict[Monomial, Fraction]  # no coefficient is 0; never changed once made
 
 
@@ -14,8 +15,12 @@ def constant(value: Fraction | int) -> Poly:
     return {(): Fraction(value)} if value else {}
 
 
-def atom(e: Expr, exponent: Fraction | int = 1) -> Poly:
-    return {((e, Fraction(exponent)),): Fraction(1)}
+def light(k: Exponent) -> Exponent:
+    return k.numerator if k.denominator == 1 else k
+
+
+def atom(e: Expr, exponent: Exponent = 1) -> Poly:
+    return {((e, light(exponent)),): Fraction(1)}
 
 
 def as_constant(p: Poly) -> Fraction | None:
@@ -43,7 +48,7 @@ def merged(a: Monomial, b: Monomial) -> Monomial:
         return a or b
     powers = dict(a)
     for base, exponent in b:
-        powers[base] = powers[base] + exponent if base in powers else exponent
+        powers[base] = light(powers[base] + exponent) if base in powers else exponent
     return tuple(sorted(((e, k) for e, k in powers.items() if k), key=lambda f: f[0].digest))
 
 

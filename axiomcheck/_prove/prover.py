@@ -45,8 +45,12 @@ class Prover:
         low, high = claim.args
         if high is ONE and low.op == "pow" and low.args[1] is HALF:
             return self.shows(compare("le", low.args[0], ONE), given)
-        if low is ZERO and high.op == "sum" and self.shows(compare("le", 0, high.args[0])):
-            return True
+        if low is ZERO and high.op == "sum":
+            # Probabilities have equal sums, so x − y may be added to each term.
+            gap = coord("x") - coord("y")
+            shifts = (0, gap, -gap) if self.shape.surface == "simplex" else (0,)
+            if any(self.facts.at_most(shift, high.args[0]) for shift in shifts):
+                return True
         return self.derive(high if self.facts.same(low, 0) else high - low) is not None
 
     def implies_same(self, condition: Expr, e: Expr) -> bool:
@@ -80,5 +84,5 @@ class Prover:
     @cached_property
     def anywhere(self) -> "Prover":
         """A prover for all real points of this size."""
-        kind = "scalar" if self.shape.kind == "scalar" else "vector"
-        return self.on(**vars(Shape(kind, self.shape.dim if self.shape.kind != "set" else None)))
+        kind, dim = self.shape.kind, self.shape.dim
+        return self.on(**vars(Shape() if kind == "set" else Shape(kind, dim)))

@@ -52,7 +52,7 @@ def _pins(index: int | None, maps: tuple[Expr, ...], prover: Prover) -> bool:
 
 def _has_full_rank(maps: tuple[Expr, ...], prover: Prover) -> bool:
     """Whether the linear ones among the maps leave no direction unseen."""
-    axes = [((coord("x", k), Fraction(1)),) for k in range(prover.shape.dim or 0)]
+    axes = [((coord("x", k), 1),) for k in range(prover.shape.dim or 0)]
     forms = [form for form in map(prover.facts.normal, maps) if set(form) <= {*axes, ()}]
     rows = [[form.get(axis, Fraction(0)) for axis in axes] for form in forms]
     if len(rows) < len(axes):

@@ -91,7 +91,7 @@ def mean(a: Any, axis: int | None = None, keepdims: bool = False) -> Any:
 def _average(a: Any, axis: int | None = None, weights: Any = None) -> Any:
     if weights is None:
         return mean(a, axis)
-    return total(traced(a) * weights, axis) / total(weights)
+    return total(np.multiply(traced(a), weights), axis) / total(weights)
 
 
 @means(np.var)
@@ -126,8 +126,9 @@ def dot(a: Any, b: Any) -> Any:
     if not 0 < a.ndim <= 2 or not 0 < b.ndim <= 2 or a.shape[-1] != b.shape[0]:
         refuse("it multiplies arrays of these shapes")
     if all(c is truth(c) for c in (a.cells.flat[0], b.cells.flat[0])):
-        return is_any(a & b) if a.ndim == b.ndim == 1 else refuse("it multiplies truth tables")
-    return total(a * b, -1) if b.ndim == 1 else total(Traced(a.fixed[..., None]) * b, -2)
+        return is_any(np.logical_and(a, b)) if a.ndim == b.ndim == 1 else refuse("it multiplies truth tables")
+    left = a if b.ndim == 1 else Traced(a.fixed[..., None])
+    return total(np.multiply(left, b), -b.ndim)
 
 
 @means(np.inner, np.vdot)

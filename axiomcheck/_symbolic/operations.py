@@ -64,7 +64,7 @@ def is_nan(e: Expr) -> Expr:
         return FALSE
     if e.op == "div" and all(a.total for a in e.args):
         return every(*(compare("eq", a, 0) for a in e.args))
-    refuse("it tests for NaN")
+    return refuse("it tests for NaN")
 
 
 def _is_finite(e: Expr) -> Expr:

@@ -62,10 +62,11 @@ class _TypedFormula:
         self.run = self._build(tree, 0)
         if not self.names & {"x", "y"}:
             raise InputError(f"The formula {text!r} mentions neither x nor y.")
+        params = sorted(self.names - {"x", "y"})
         self.__signature__ = inspect.Signature(
             [inspect.Parameter(n, inspect.Parameter.POSITIONAL_ONLY) for n in "xy"]
-            + [inspect.Parameter(n, inspect.Parameter.KEYWORD_ONLY) for n in sorted(self.names - {"x", "y"})]
-        )  # fmt: skip
+            + [inspect.Parameter(n, inspect.Parameter.KEYWORD_ONLY) for n in params]
+        )
 
     def __call__(self, x: Any, y: Any, /, **params: Any) -> Any:
         return self.run({**params, "x": x, "y": y})
@@ -121,5 +122,5 @@ class _TypedFormula:
 
 
 def formula_function(text: str) -> Callable[..., Any]:
-    """The function of x, y and keyword parameters that a formula such as `sum(abs(x-y))` defines."""
+    """The function of x, y and keyword parameters that a text like `sum(abs(x-y))` defines."""
     return _TypedFormula(text)

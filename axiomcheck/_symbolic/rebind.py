@@ -10,18 +10,19 @@ from axiomcheck._symbolic import loops
 from axiomcheck._symbolic.paths import REBOUND, is_trusted, refuse
 from axiomcheck._symbolic.rewrite import with_generic_loops
 from axiomcheck._symbolic.stand_ins import BUILTINS, stand_in
+from axiomcheck._symbolic.traced import Index
 
 _UNREPEATABLE = frozenset({"random", "numpy.random", "secrets", "time", "datetime"})
 _LOOP_SUPPORT = {
     "_traced_generic": loops.generic,
     "_traced_comprehend": loops.comprehend,
     "_traced_accumulate": loops.accumulate,
-    "_traced_gone": loops.Index(),  # what a loop leaves in its own variables; any use is refused
+    "_traced_gone": Index(),  # what a loop leaves in its own variables; any use is refused
 }
 
 
 class Rebinder:
-    """Turns any value into the one that traced code sees in its place. Originals stay as they are."""
+    """Turns a value into the one that traced code sees in its place. Originals are untouched."""
 
     def __init__(self) -> None:
         self.copies: dict[FunctionType, FunctionType] = {}

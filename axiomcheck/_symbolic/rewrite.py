@@ -146,4 +146,5 @@ class _Loops(ast.NodeTransformer):
         )
         return filled.body[0].value
 
-    visit_GeneratorExp = visit_ListComp
+    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> Any:
+        return self.visit_ListComp(node)

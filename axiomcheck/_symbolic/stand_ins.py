@@ -14,7 +14,7 @@ from axiomcheck._symbolic.expr import ONE, SIZE, ZERO, Expr
 from axiomcheck._symbolic.loops import Every, comprehend, generic
 from axiomcheck._symbolic.paths import current, refuse
 from axiomcheck._symbolic.sets import TracedSet
-from axiomcheck._symbolic.traced import Index, Traced, numbers, traced
+from axiomcheck._symbolic.traced import FUNCTIONS, Index, Traced, numbers, traced
 
 
 def is_symbolic(value: Any) -> bool:
@@ -108,7 +108,7 @@ def _is_size(value: Any) -> bool:
 def _range(*bounds: Any) -> Every:
     if _is_size(bounds[-1]) and not is_symbolic(bounds[:-1]) and bounds[:-1] in ((), (0,)):
         return Every(Index())
-    refuse("it needs a fixed size")
+    return refuse("it needs a fixed size")
 
 
 def _zip(*iterables: Any, strict: bool = False) -> Any:
@@ -179,7 +179,7 @@ _MATH["hypot"] = lambda *sides: arrays.norm(sides)
 
 _STAND_INS = [
     *(StandIn(getattr(math, name), _scalar(f)) for name, f in _MATH.items()),
-    StandIn(math.dist, lambda p, q: arrays.norm(traced(p) - traced(q))),
+    StandIn(math.dist, lambda p, q: arrays.norm(np.subtract(traced(p), q))),
     _folding(math.fsum, lambda items: arrays.total(_vector(items))),
     _folding(sum, lambda items, start=0: start + arrays.total(items, 0)),
     _folding(any, lambda items: arrays.is_any(_vector(items))),
@@ -204,11 +204,7 @@ _STAND_INS = [
     *(StandIn(f, _array(copy=False)) for f in (np.asarray, np.asanyarray, np.ascontiguousarray)),
     _filled(np.zeros, ZERO),
     _filled(np.ones, ONE),
-    *(
-        StandIn(real, symbolic)
-        for real, symbolic in arrays.FUNCTIONS.items()
-        if real is not np.matmul
-    ),
+    *(StandIn(real, symbolic) for real, symbolic in FUNCTIONS.items() if real is not np.matmul),
 ]
 _BY_IDENTITY = {id(s.real): s for s in _STAND_INS}
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -19,7 +18,7 @@ from axiomcheck._symbolic.operations import MEANINGS, choose, number, truth
 from axiomcheck._symbolic.paths import MOST_NODES, current, decide, refuse
 
 DEEPEST = 120  # levels of a tree, so that recursion over it is safe
-Cells = NDArray[np.object_]
+Cells = NDArray[Any]  # of expressions
 
 # NumPy's functions, each with what it does to traced values; arrays.py fills this.
 FUNCTIONS: dict[Any, Callable[..., Any]] = {}
@@ -94,7 +93,7 @@ class Traced:
             raise AttributeError(name)
         if name in ("T", "real"):
             return FUNCTIONS[np.transpose](self) if name == "T" else self
-        refuse(f"it uses .{name}")
+        return refuse(f"it uses .{name}")
 
     def flatten(self) -> Any:
         return self.copy().ravel()
@@ -173,7 +172,11 @@ class Traced:
         refuse("it needs a plain number")
 
     __float__ = __int__ = __index__ = __complex__ = __array__ = __contains__ = _concrete
-    __repr__ = __format__ = lambda self, *_: "…"  # an error's message may mention it
+
+    def __repr__(self, *_: Any) -> str:
+        return "…"  # an error's message may mention it
+
+    __format__ = __repr__
 
     def __round__(self, digits: int = 0) -> Any:
         return FUNCTIONS[np.round](self, digits)
@@ -204,7 +207,7 @@ def _constant(value: Any) -> Expr:
     if isinstance(value, float | np.floating) and not math.isfinite(value):
         return UNDEFINED if math.isnan(value) else node("infinity", value=float(value))
     e = read_constant(value)
-    if e.op not in NUMBERS or e.value != Fraction(value.item() if isinstance(value, np.generic) else value):  # fmt: skip
+    if e.op not in NUMBERS or e.value != (value.item() if isinstance(value, np.generic) else value):
         current().snapped[e] = float(value)
     return e
 

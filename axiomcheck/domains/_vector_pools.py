@@ -143,6 +143,20 @@ def boundary(frame: Frame, rng: Generator) -> Array:
     return np.asarray(frame.start + frame.span * shares[picks])
 
 
+def opposites(frame: Frame, rng: Generator) -> Array:
+    """The longest distances that there are, where cut-offs and wrap-arounds act."""
+    corner = rng.random(frame.dim) < 0.5
+    some = corner ^ (rng.random((2, frame.dim)) < 0.2)
+    shares = np.array([corner, ~corner, some[0], ~some[1], 0.1 + 0.8 * corner, 0.5 + 0 * corner])
+    return np.asarray(frame.start + frame.span * shares)
+
+
+def shifts(frame: Frame, rng: Generator) -> Array:
+    """A distance that forgives one shift may not forgive two."""
+    x = frame.anywhere(rng)[0]
+    return np.array([np.roll(x, k) for k in (0, 1, 2, 4, frame.dim // 2)])
+
+
 def near_duplicates(frame: Frame, rng: Generator) -> Array:
     """Tolerances and cancellation live here."""
     x, far = frame.anywhere(rng, 2)
@@ -183,6 +197,8 @@ _MAKERS: tuple[tuple[str, Callable[[Frame, Generator], Array]], ...] = (
     ("collinear points", collinear),
     ("mixed magnitudes", mixed_magnitudes),
     ("sparse vectors", sparse),
+    ("boundaries", opposites),
+    ("scaled and reordered copies", shifts),
     ("collinear points", collinear),
     ("random points", scattered),
 )

@@ -8,10 +8,11 @@ from axiomcheck._prove.rules import (
     differences,
     hyperbolic,
     kernels,
+    ptolemy,
     quotients,
-    ratios,
     rewriting,
     solved,
+    steinhaus,
     transforms,
 )
 
@@ -34,10 +35,10 @@ RULES: tuple[Rule, ...] = (
     rewriting.gathered,
     differences.gauge,
     quotients.circle,
+    steinhaus.steinhaus,
+    ptolemy.ptolemy,
     solved.few_coordinates,
     kernels.negative_type,
-    ratios.steinhaus,
-    ratios.ptolemy,
     quotients.sign_quotient,
     rewriting.rewritten,
 )

@@ -1,6 +1,7 @@
 """Writing an expression as D/(a combination of D(x,0), D(y,0) and D), for a distance D."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from axiomcheck._prove.derivation import Derivation
@@ -12,6 +13,10 @@ from axiomcheck._symbolic.expr import ZERO, Expr, coord, node, substitute, walk
 
 MOST_CANDIDATES = 8
 LARGEST = 400  # nodes of an expression that is worth fitting
+
+
+def is_ratio(e: Expr) -> bool:
+    return len(e.points) == 2 and any(p.op == "div" and p.args[1].points for p in walk(e))
 
 
 def size(d: Expr) -> Expr:
@@ -35,19 +40,15 @@ def candidates(e: Expr, prover: Prover) -> Iterator[Expr]:
     own = [p for p in parts[-2::-1] if len(p.points) == 2 and p.indexed == e.indexed]
     own = [p for p in own if p.op in ("sum", "greatest", "abs", "pow", "add")]
     for d in dict.fromkeys([standard(e, True), standard(e, False), *own[:MOST_CANDIDATES]]):
-        if _has_no_ratio(d) and is_defined(d, prover.anywhere):
+        if not is_ratio(d) and is_defined(d, prover.anywhere):
             yield d
-
-
-def _has_no_ratio(d: Expr) -> bool:
-    return not any(part.op == "div" and part.args[1].points for part in walk(d))
 
 
 def squared_distances(e: Expr, prover: Prover) -> Iterator[tuple[Expr, Derivation]]:
     """The candidates that are squared Euclidean distances."""
     for q in candidates(e, prover):
         if found := prover.anywhere.attempt(inner_product, q):
-            yield q, found
+            yield q, replace(found, steps=()) if q is standard(e, squared=True) else found
 
 
 def denominator(e: Expr, d: Expr, basis: list[Expr], prover: Prover) -> list[Fraction] | None:
@@ -57,17 +58,17 @@ def denominator(e: Expr, d: Expr, basis: list[Expr], prover: Prover) -> list[Fra
     if found is None or not any(found):
         return None
     below = ex.add([c * b for c, b in zip(found, basis, strict=True) if c])
-    divisors = [v for v in _divisors(e) if v.points]
-    if any(facts.fit(v**k, ex.ONE, [below]) for v in divisors for k in (1, 2)):
+    below_e = [v for v in divisors(e) if v.points]
+    if any(facts.fit(v**k, ex.ONE, [below]) for v in below_e for k in (1, 2)):
         return found
-    defined = tuple(ex.negate(ex.compare("eq", v, 0)) for v in divisors)
+    defined = tuple(ex.negate(ex.compare("eq", v, 0)) for v in below_e)
     return found if facts.below(0, below, defined) else None
 
 
-def _divisors(e: Expr) -> Iterator[Expr]:
+def divisors(e: Expr) -> Iterator[Expr]:
     """What cannot be 0 where e is defined."""
     if e.op == "div":
         yield e.args[1]
     if e.op in ("div", "mul", "add", "neg", "pow"):
         for part in e.args:
-            yield from _divisors(part)
+            yield from divisors(part)

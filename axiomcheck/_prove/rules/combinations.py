@@ -14,7 +14,7 @@ MOST_SHOWN = 3  # parts of a sum or maximum whose steps are all printed
 
 @rule()
 def power(e: Expr, prover: Prover) -> Derivation | None:
-    """Positive exponents multiply."""
+    """A power of a power multiplies the exponents, and this exponent is positive."""
     if e.op != "pow" or e.args[1].points or not prover.facts.below(0, e.args[1]):
         return None
     part = prover.derive(e.args[0])
@@ -57,10 +57,11 @@ def absolute(e: Expr, prover: Prover) -> Derivation | None:
     return prover.derive(e.args[0]) if e.op == "abs" else None
 
 
-@rule("a maximum of pseudometrics")
+@rule()
 def maximum(e: Expr, prover: Prover) -> Derivation | None:
     """Each part is at most its own detour, and so at most the maximum's detour."""
-    return together(e.args, prover) if e.op in ("max", "greatest") else None
+    parts = together(e.args, prover) if e.op in ("max", "greatest") else None
+    return parts and replace(parts, summary=parts.summary or "part by part")
 
 
 def total(e: Expr, prover: Prover) -> Derivation | None:
@@ -68,7 +69,7 @@ def total(e: Expr, prover: Prover) -> Derivation | None:
     return _plain_sum(e, prover) or _minkowski_sum(e, prover)
 
 
-@rule("term by term")
+@rule()
 def _plain_sum(e: Expr, prover: Prover) -> Derivation | None:
     """Each term satisfies the triangle inequality (a power of at most 1 keeps it), and
     inequalities add up.
@@ -77,12 +78,12 @@ def _plain_sum(e: Expr, prover: Prover) -> Derivation | None:
     if terms is None or not prover.facts.at_most(terms.degree, 1):
         return None
     prover.blunted.append(terms.degree)
-    return replace(terms, degree=ONE)
+    return replace(terms, degree=ONE, summary=terms.summary or "term by term")
 
 
-@rule("Minkowski's inequality, from convexity")
+@rule()
 def _minkowski_sum(e: Expr, prover: Prover) -> Derivation | None:
-    """That is Minkowski's inequality, for any number of terms."""
+    """That is Minkowski's inequality: the p-th root of the sum keeps the triangle inequality."""
     terms = together(e.args, prover) if e.op in ("add", "sum") else None
     if terms is None:
         return None
@@ -90,7 +91,10 @@ def _minkowski_sum(e: Expr, prover: Prover) -> Derivation | None:
     lemma = minkowski(p, prover.facts)
     if p is not terms.degree:
         prover.blunted.append(terms.degree)
-    return None if lemma.failure else replace(terms, degree=p, steps=terms.steps + lemma.steps)
+    if lemma.failure:
+        return None
+    summary = terms.summary or "Minkowski's inequality, from convexity"
+    return replace(terms, degree=p, steps=terms.steps + lemma.steps, summary=summary)
 
 
 def together(parts: tuple[Expr, ...], prover: Prover) -> Derivation | None:

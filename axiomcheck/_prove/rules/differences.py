@@ -6,7 +6,7 @@ from axiomcheck._prove.gram import cross_terms
 from axiomcheck._prove.polynomial import points_of, to_expr
 from axiomcheck._prove.prover import Prover
 from axiomcheck._prove.signs import POSITIVE
-from axiomcheck._symbolic.expr import Expr, at, is_natural, node
+from axiomcheck._symbolic.expr import Expr, at, compare, coords, is_local, is_natural, node
 from axiomcheck._symbolic.printing import text
 
 
@@ -19,7 +19,7 @@ def chart(u: Expr, facts: Facts) -> Expr | None:
     return phi if facts.same(u, phi - at(phi, "y")) else None
 
 
-@rule("a sum of one-point terms")
+@rule()
 def one_point(e: Expr, prover: Prover) -> Derivation | None:
     """A non-negative function of one point, or of none, is also a term of the detour."""
     if len(e.points) < 2 and prover.facts.at_most(0, e):
@@ -27,11 +27,11 @@ def one_point(e: Expr, prover: Prover) -> Derivation | None:
     return None
 
 
-@rule("from |a − c| ≤ |a − b| + |b − c|")
+@rule()
 def pull_back(e: Expr, prover: Prover) -> Derivation | None:
     """Real numbers satisfy |a − c| ≤ |a − b| + |b − c|, and so does |φ(x) − φ(y)| for any φ."""
     phi = chart(e.args[0], prover.facts) if e.op == "abs" else None
-    return phi and Derivation(maps=(phi,), detail=f"Here φ(x) = {text(phi)}.")
+    return Derivation(maps=(phi,), detail=f"Here φ(x) = {text(phi)}.") if phi else None
 
 
 @rule()
@@ -49,9 +49,11 @@ def gauge(e: Expr, prover: Prover) -> Derivation | None:
     """A difference φ(x) − φ(y) satisfies the triangle inequality with equality. Maxima, sums and
     positive multiples keep the inequality, whatever the signs, and the whole is at least 0.
     """
-    if _is_subadditive(e, prover.facts) and prover.facts.at_most(0, e):
-        return Derivation(proper=False)
-    return None
+    if not (_is_subadditive(e, prover.facts) and prover.facts.at_most(0, e)):
+        return None
+    named = tuple(c for c in coords(e) if c.points == {"x"})
+    separates = is_local(e) and prover.implies_same(compare("eq", e, 0), e)
+    return Derivation(proper=False, maps=named if separates else ())
 
 
 def _is_subadditive(u: Expr, facts: Facts) -> bool:
@@ -60,8 +62,7 @@ def _is_subadditive(u: Expr, facts: Facts) -> bool:
         parts = inner.args if inner is u else [node("log", a) for a in inner.args]
         return all(_is_subadditive(part, facts) for part in parts)
     form = facts.normal(u)
-    peaks = {m: c for m, c in form.items() if len(m) == 1 and m[0][0].op == "greatest"}
-    peaks = cross_terms(peaks)
+    peaks = cross_terms({m: c for m, c in form.items() if [b.op for b, _ in m] == ["greatest"]})
     rest = to_expr({m: c for m, c in form.items() if m not in peaks})
     return chart(rest, facts) is not None and all(
         c > 0 and k == 1 and _is_subadditive(peak.args[0], facts)

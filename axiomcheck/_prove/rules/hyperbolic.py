@@ -13,8 +13,9 @@ from axiomcheck._symbolic.printing import text
 
 @rule("distance in hyperbolic space", cited=True)
 def hyperbolic(e: Expr, prover: Prover) -> Derivation | None:
-    """Hyperbolic distance is a metric. It is arcosh(1 + u), with u = 2‖x − y‖²/((1 − ‖x‖²)(1 − ‖y‖²))
-    in Poincaré's ball, u = ‖x − y‖²/(2·xₖ·yₖ) in the half-space xₖ > 0, and
+    """Hyperbolic distance is a metric. It is arcosh(1 + u), with
+    u = 2‖x − y‖²/((1 − ‖x‖²)(1 − ‖y‖²)) in Poincaré's ball,
+    u = ‖x − y‖²/(2·xₖ·yₖ) in the half-space xₖ > 0, and
     1 + u = √(1 + ‖x‖²)·√(1 + ‖y‖²) − ⟨x, y⟩ on the hyperboloid. A larger multiple of u is a concave
     transform of it.
     """

@@ -79,7 +79,8 @@ def negative_type(e: Expr, prover: Prover) -> Derivation | None:
     a = text(inside.simplest(ex.sqrt(at(r, "x", "x"))))
     steps = (
         Step(
-            "Call this term k(x,y). For positive numbers it is smooth, symmetric and 0 at x = y:",
+            "Take one coordinate, and call its term k(x,y). For positive numbers it is smooth, "
+            "symmetric and 0 at x = y:",
             show(k),
         ),
         Step(
@@ -88,7 +89,10 @@ def negative_type(e: Expr, prover: Prover) -> Derivation | None:
             show(m),
         ),
         Step("Integrate back, using symmetry and k(x,x) = k(y,y) = 0:", _INTEGRAL),
-        Step("Put in 1/(u + v)^s = ∫₀^∞ e^(−t(u+v))·t^(s−1) dt/Γ(s), and u and v part:", _SQUARES),
+        Step(
+            "Put in 1/(u + v)^s = ∫₀^∞ e^(−t(u+v))·t^(s−1) dt/Γ(s). The integrals separate:",
+            _SQUARES,
+        ),
     )
     detail = "Where a coordinate is 0, the value is the limit of these (SymPy)." if edge else ""
     return Derivation(TWO, maps=(x,), detail=detail, steps=steps)

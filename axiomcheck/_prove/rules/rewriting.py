@@ -16,7 +16,7 @@ def gathered(e: Expr, prover: Prover) -> Derivation | None:
     shares = {"simplex": (x + y) / 2, "sphere": (x**2 + y**2) / 2}  # each adds up to 1
     share = shares.get(prover.shape.surface or "", 1 / SIZE)
     body = _summand(e, share) if e.op == "add" and not e.indexed and not ex.is_local(e) else None
-    return body and prover.derive(node("sum", body))
+    return prover.derive(node("sum", body)) if body else None
 
 
 def _summand(e: Expr, share: Expr) -> Expr | None:

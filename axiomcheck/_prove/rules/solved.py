@@ -3,6 +3,7 @@
 from axiomcheck._core.findings import Step
 from axiomcheck._prove.derivation import TWO, Derivation, rule
 from axiomcheck._prove.prover import Prover
+from axiomcheck._prove.rules.anchored import divisors
 from axiomcheck._symbolic import expr as ex
 from axiomcheck._symbolic.expr import ONE, Expr, at, compare, coord, sqrt
 from axiomcheck._symbolic.printing import show
@@ -20,19 +21,22 @@ def few_coordinates(e: Expr, prover: Prover) -> Derivation | None:
     facts, indices = prover.facts, list(dict.fromkeys(c.value[1] for c in ex.coords(e)))
     if len(e.points) < 2 or len(indices) > MOST_COORDINATES or not ex.is_local(e):
         return None
-    if any(part.op in _OPAQUE and part.points for part in ex.walk(e)) or not facts.at_most(0, e):
+    if any(part.op in _OPAQUE and part.points for part in ex.walk(e)):
         return None
+    own = tuple(ex.negate(compare("eq", v, 0)) for v in divisors(e))
+    defined = tuple(at(needed, *pair) for needed in own for pair in ("xy", "yz", "xz"))
     c, a, b = at(e, "x", "z"), e, at(e, "y", "z")
-    if facts.at_most(c, a + b):
+    longer = (*defined, compare("lt", a + b, c))
+    if not facts.at_most(0, e, own):
+        return None
+    if facts.at_most(c, a + b, defined):
         degree, shown = ONE, compare("le", c, a + b)
-    elif len(indices) == 1 and facts.at_most(
-        (c - a - b) ** 2, 4 * a * b, (compare("lt", a + b, c),)
-    ):
+    elif len(indices) == 1 and facts.at_most((c - a - b) ** 2, 4 * a * b, longer):
         degree, shown = TWO, compare("le", sqrt(c), sqrt(a) + sqrt(b))
     else:
         return None
     proper = facts.vanishes(e) and facts.is_symmetric(e)
-    zero = (compare("eq", e, 0),)
+    zero = (*own, compare("eq", e, 0))
     same = [k for k in indices if facts.holds(compare("eq", coord("x", k), coord("y", k)), zero)]
     also = "symmetric, 0 at x = y, and " if proper else ""
     step = Step(

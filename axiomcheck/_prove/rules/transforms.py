@@ -18,7 +18,7 @@ LARGEST = 60  # nodes of f; SymPy's work cannot be counted, so its input is boun
 @rule("a concave function of a pseudometric")
 def concave_transform(e: Expr, prover: Prover) -> Derivation | None:
     """If f(0) ≥ 0 and f rises while f(t)/t falls, as a rising concave f does, then
-    f(a + b) ≤ f(a) + f(b). Such an f keeps the triangle inequality, and the same holds under a root.
+    f(a + b) ≤ f(a) + f(b). Such an f keeps the triangle inequality, also under a root.
     """
     for f, inner, part in _outer_functions(e, prover):
         choices = [(f, inner, part.degree)]

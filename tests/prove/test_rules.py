@@ -1,0 +1,195 @@
+"""Each rule where it applies, and a near miss for each of its side conditions."""
+
+from fractions import Fraction
+
+import pytest
+
+from axiomcheck._core.params import parse_param
+from axiomcheck._prove.conclusions import Attempt
+from axiomcheck._prove.rules import LAST_RESORTS, RULES
+from axiomcheck._symbolic import trace
+from axiomcheck._symbolic.parse import formula_function
+from axiomcheck.domains._parse import parse_domain
+
+BY_NAME = {rule.__name__: rule for rule in (*RULES, *LAST_RESORTS)}
+L1, Q = "sum(abs(x-y))", "sum((x-y)^2)"
+COS = "(x@y/(norm(x)*norm(y)))"
+JS = "x*log(2*x/(x+y)) + y*log(2*y/(x+y))"
+POSITIVE, FROM_0 = "scalar(low=0.5)", "scalar(low=0)"
+UPPER = "real(dim=2, low=[-9, 0.5])"
+PLANE = "((x[0]-y[0])^2 + (x[1]-y[1])^2)"
+
+
+def derived(rule, text, domain, *params):
+    ranges = dict(map(parse_param, params))
+    attempt = Attempt(trace(formula_function(text), parse_domain(domain)._shape(), ranges), ranges)
+    return attempt.prover.attempt(BY_NAME[rule], attempt.e)
+
+
+def guarded(x):
+    return f"where({x} > 0, {x}*log(2*{x}/(x+y)), 0)"
+
+
+# The rule, the formula, its domain, and the degree that the rule gives.
+APPLIES = [
+    ("one_point", "abs(x)", "scalar", 1),
+    ("pull_back", "abs(atan(x) - atan(y))", "scalar", 1),
+    ("pull_back", "abs(log(x/y))", POSITIVE, 1),
+    ("even_power", "(x-y)^4", "scalar", 4),
+    ("power", "abs(x-y)^0.25", "scalar", Fraction(1, 4)),
+    ("scale", f"3*{L1}/len(x)", "real", 1),
+    ("maximum", f"max({L1}, {Q})", "real", 2),
+    ("total", "sum(abs(x-y)^3)", "real", 3),
+    ("total", "sum(abs(x-y)^0.5)", "real", 1),
+    ("absolute", f"abs({JS})", POSITIVE, 2),
+    ("guard", "where(x == y, 0, abs(x) + abs(y))", "scalar", 1),
+    ("concave_transform", f"log(1 + {L1})", "real", 1),
+    ("concave_transform", f"min({L1}, 1)", "real", 1),
+    ("concave_transform", f"1 - exp(-{Q})", "real", 2),
+    ("concave_transform", f"sqrt({Q})/sqrt(1 + {Q})", "real", 1),
+    ("preserving_transform", f"ceil({L1})", "real", 1),
+    ("inner_product", f"1 - {COS}", "nonzero", 2),
+    ("inner_product", f"1 - {COS}^2", "nonzero", 2),
+    ("inner_product", f"{PLANE} + 2*(x[0]-y[0])*(x[1]-y[1])", "real(dim=2)", 2),
+    ("gathered", "1 - sum(min(x, y))", "simplex", 1),
+    ("gauge", "log(max(x/y)/min(x/y))", "positive", 1),
+    ("gauge", "max(x - y, 0)", "scalar", 1),
+    ("circle", "min((x-y) % 7, 7 - (x-y) % 7)", "scalar", 1),
+    ("circle", "abs((x - y + pi) % (2*pi) - pi)", "scalar", 1),
+    ("circle", "min(abs(x-y), 24 - abs(x-y))", "scalar(low=0, high=24)", 1),
+    ("few_coordinates", "abs(x-y)/max(x, y)", POSITIVE, 1),
+    ("few_coordinates", "abs(x-y)/(abs(x) + abs(y))", "scalar", 1),
+    ("few_coordinates", "max(x - y, 0)^2", "scalar", 2),
+    ("negative_type", JS, POSITIVE, 2),
+    ("negative_type", f"{guarded('x')} + {guarded('y')}", FROM_0, 2),
+    ("negative_type", "(x-y)^2/(x+y)", POSITIVE, 2),
+    ("angle", f"acos({COS})", "nonzero", 1),
+    ("angle", "asin(norm(x-y)/2)", "sphere", 1),
+    ("angle", "atan2(norm(x-y), norm(x+y))", "sphere", 1),
+    ("hyperbolic", f"acosh(1 + 2*{Q}/((1 - x@x)*(1 - y@y)))", "ball", 1),
+    ("hyperbolic", f"asinh(sqrt({Q}/((1 - x@x)*(1 - y@y))))", "ball", 1),
+    ("hyperbolic", f"acosh(1 + {PLANE}/(2*x[1]*y[1]))", UPPER, 1),
+    ("hyperbolic", "acosh(sqrt(1 + x@x)*sqrt(1 + y@y) - x@y)", "real", 1),
+    ("steinhaus", f"{L1}/sum(max(x, y))", "positive", 1),
+    ("steinhaus", "norm(x-y)/(norm(x) + norm(y) + norm(x-y) + 1)", "real", 1),
+    ("ptolemy", "norm(x-y)/(norm(x) + norm(y))", "nonzero", 1),
+    ("ptolemy", "norm(x-y)/max(norm(x), norm(y))", "nonzero", 1),
+    ("ptolemy", "norm(x-y)/((1 + norm(x))*(1 + norm(y)))", "real", 1),
+    ("ptolemy", "norm(x-y)/sqrt((1 + x@x)*(1 + y@y))", "real", 1),
+    ("ptolemy", f"{L1}/sum(x + y)", "positive", 2),
+    ("sign_quotient", "min(norm(x-y), norm(x+y))", "real", 1),
+    ("sign_quotient", f"acos(abs({COS}))", "nonzero", 1),
+    ("sign_quotient", f"1 - abs({COS})", "nonzero", 2),
+    ("rewritten", f"3*{L1} - {L1}", "real", 1),
+    ("written_out", f"{L1} - max(abs(x-y))/2", "real(dim=1)", 1),
+]
+
+# The rule, the formula, its domain, and the side condition that it breaks.
+NEAR_MISSES = [
+    ("one_point", "x", "scalar", "not negative"),
+    ("one_point", "abs(x*y)", "scalar", "one point"),
+    ("pull_back", "abs(x - 2*y)", "scalar", "the same map"),
+    ("pull_back", "abs(x - y + 1)", "scalar", "no offset"),
+    ("pull_back", "abs(x*x - x*y)", "scalar", "no cross term"),
+    ("even_power", "(x-y)^3", "scalar", "even"),
+    ("even_power", "(x-y)^0", "scalar", "positive"),
+    ("power", "abs(x-y)^-1", "scalar", "positive"),
+    ("power", "abs(x-y)^(1 + x*x)", "scalar", "constant"),
+    ("scale", f"-2*{L1}", "real", "not negative"),
+    ("scale", f"2*norm(x)*{L1}", "real", "free of the points"),
+    ("scale", f"2/{L1}", "real", "not a divisor"),
+    ("maximum", f"max({L1}, min(abs(x-y)))", "real", "every part"),
+    ("maximum", "min(abs(x-y))", "real", "a maximum"),
+    ("total", f"{L1} - max(abs(x-y))", "real", "every term"),
+    ("absolute", "abs(x*y)", "scalar", "a derivation inside"),
+    ("guard", "where(abs(x-y) < 1, 0, abs(x-y))", "scalar", "only equal points"),
+    ("guard", "where(x == y, 5, abs(x-y))", "scalar", "the value 0"),
+    ("guard", f"where(x[0] == y[0], 0, {L1})", "real(dim=2)", "every coordinate"),
+    ("parameter_branch", "where(x > 0, abs(x-y), 2*abs(x-y))", "scalar", "free of the points"),
+    ("concave_transform", f"exp({L1}) - 1", "real", "concave"),
+    ("concave_transform", f"{L1}/(1 + {L1}^2)", "real", "rising"),
+    ("concave_transform", f"log(0.5 + {L1})", "real", "not negative at 0"),
+    ("concave_transform", f"{L1}^2/{L1}", "real", "defined at 0"),
+    ("concave_transform", f"2*{L1} + sqrt({L1}^2 - 2*{L1} + 1) - 1", "real", "no kink"),
+    ("concave_transform", f"where({L1} == 0, 9, min({L1}, 1))", "real", "rising from 0"),
+    ("concave_transform", f"log(1 + {L1}*norm(x))", "real", "nothing else of the points"),
+    ("preserving_transform", f"floor({L1})", "real", "every triangle"),
+    ("preserving_transform", f"ceil({Q})", "real", "degree 1"),
+    ("inner_product", f"{PLANE} + 2.001*(x[0]-y[0])*(x[1]-y[1])", "real(dim=2)", "semidefinite"),
+    ("inner_product", "1 - x@y", "real", "0 at x = y"),
+    ("inner_product", f"{PLANE} + x[0]*y[1] - x[1]*y[0]", "real(dim=2)", "symmetric"),
+    ("gathered", "1 - sum(min(x, y))", "positive", "coordinates that add up to 1"),
+    ("gathered", f"{L1} + {L1}*min(x)", "real", "a constant factor"),
+    ("gauge", "max(x - y)", "real", "not negative"),
+    ("gauge", "max(x - y) - 2*min(abs(x - y))", "real", "differences"),
+    ("gauge", "9 - max(x - y)", "real(low=0, high=1)", "positive multiples"),
+    ("circle", "min((x-y) % 7, 8 - (x-y) % 7)", "scalar", "one length"),
+    ("circle", "min(abs(x-y), 24 - abs(x-y))", "scalar(low=0, high=30)", "at most one turn"),
+    ("circle", "min((x+y) % 7, 7 - (x+y) % 7)", "scalar", "a difference"),
+    ("few_coordinates", "abs(x-y)^3", "scalar", "the inequality"),
+    ("few_coordinates", "x - y", "scalar", "not negative"),
+    ("few_coordinates", "max(x, y)^-1*abs(x-y)^3", POSITIVE, "the inequality"),
+    ("negative_type", "(x-y)*log(x/y)", POSITIVE, "a mixed derivative that splits"),
+    ("negative_type", "(x-y)^2*(x+y)", POSITIVE, "s > 0"),
+    ("negative_type", "-(x-y)^2/(x+y)", POSITIVE, "c > 0"),
+    ("negative_type", "(x-y)^2/(x+y)", "scalar", "positive numbers"),
+    ("negative_type", "(x-y)^2/(x+y) + x - y", POSITIVE, "symmetric"),
+    ("negative_type", "(x-y)^2/(x+y) - 1", POSITIVE, "0 at x = y"),
+    ("negative_type", "(x-y)^2/(x+y) + abs(x-y)^3", POSITIVE, "smooth"),
+    ("negative_type", f"where(x*y > 0, {JS}, 0)", FROM_0, "the limit at 0"),
+    ("angle", "acos(clip(x@y, -1, 1))", "real", "no clip that acts"),
+    ("angle", "acos(x@y)", "ball", "unit vectors"),
+    ("angle", "acos(2*x[0]*y[0] - x@y)", "sphere(dim=2)", "an inner product"),
+    ("angle", "asin(-norm(x-y)/2)", "sphere", "not negative"),
+    ("hyperbolic", f"acosh(1 + {Q}/((1 - x@x)*(1 - y@y)))", "ball", "the factor 2"),
+    ("hyperbolic", f"acosh(1 + 2*{Q}/((1 - x@x)*(1 - y@y)))", "real", "inside the ball"),
+    ("hyperbolic", f"acosh(1 + 2*{Q}/(2 - x@x - y@y))", "ball", "a product"),
+    ("hyperbolic", f"acosh(1 + {PLANE}/(3*x[1]*y[1]))", UPPER, "the factor 2"),
+    ("hyperbolic", f"acosh(1 + {PLANE}/(2*x[0]*y[0]))", UPPER, "a positive height"),
+    ("steinhaus", f"{L1}/sum(x + y)", "positive", "b ≥ a"),
+    ("steinhaus", f"{L1}/(sum(max(x, y)) - 1)", "real(low=2)", "c ≥ 0"),
+    ("steinhaus", f"{Q}/(x@x + y@y + {Q})", "nonzero", "degree 1"),
+    ("ptolemy", "norm(x-y)/min(norm(x), norm(y))", "nonzero", "the maximum"),
+    ("ptolemy", "norm(x-y)/(norm(x)*norm(y) + 1)", "real", "a product"),
+    ("ptolemy", "norm(x-y)/(norm(x) + norm(y) - 1)", "real(low=2)", "c ≥ 0"),
+    ("ptolemy", "norm(x-y,3)/(norm(x,3)*norm(y,3))", "nonzero", "Euclidean"),
+    ("sign_quotient", "min(norm(x-y), norm(x+2*y))", "real", "the negated point"),
+    ("sign_quotient", "min(abs(exp(x) - exp(y)), abs(exp(x) - exp(-y)))", "scalar", "invariant"),
+    ("sign_quotient", f"1 + abs({COS})", "nonzero", "the smaller"),
+    ("rewritten", f"{L1} - 3*{L1}", "real", "a derivation afterwards"),
+    ("written_out", f"{L1} - max(abs(x-y))/2", "real(dim=2)", "a derivation afterwards"),
+    ("written_out", f"{L1} - max(abs(x-y))/2", "real", "a fixed dimension"),
+]
+
+
+@pytest.mark.parametrize(("rule", "text", "domain", "degree"), APPLIES)
+def test_rule_applies(rule, text, domain, degree):
+    assert derived(rule, text, domain).degree.value == degree
+
+
+@pytest.mark.parametrize(("rule", "text", "domain", "condition"), NEAR_MISSES)
+def test_rule_does_not_apply(rule, text, domain, condition):
+    assert derived(rule, text, domain) is None
+
+
+def test_a_branch_on_a_parameter_takes_the_worse_side():
+    found = derived("parameter_branch", f"where(p > 1, {Q}, {L1})", "real", "p>0")
+    assert found.degree.value == 2
+
+
+def test_every_rule_is_tested_both_ways():
+    assert {case[0] for case in APPLIES} | {"parameter_branch"} == set(BY_NAME)
+    assert {case[0] for case in NEAR_MISSES} == set(BY_NAME)
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "params"),
+    [("scale", f"p*{L1}", ["p>=0"]), ("concave_transform", f"0*tanh({L1})", [])],
+)
+def test_what_may_be_0_carries_no_separation(rule, text, params):
+    assert derived(rule, text, "real", *params).maps == ()
+    assert derived(rule, text.replace("0*", ""), "real", *["p>0"] * len(params)).maps != ()
+
+
+def test_a_positive_value_at_0_is_no_pseudometric():
+    assert not derived("concave_transform", f"log(2 + {L1})", "real").proper
