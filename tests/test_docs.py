@@ -1,7 +1,8 @@
 """The examples of each page run, in one folder and in order.
 
 A block that starts with a comment naming a file is saved as that file. Other `python` blocks run as
-one script. In a `console` block each `$` command runs, and prints the line that is shown after it.
+one script. In a `console` block each `$` command runs. Its output starts with the first line that
+is shown after it, and holds the others too.
 """
 
 import os
@@ -22,7 +23,7 @@ def parse(page):
 
 
 def examples(page):
-    kinds = ("python", "toml", "console")
+    kinds = ("python", "toml", "text", "console")
     return [token for token in parse(page) if token.type == "fence" and token.info in kinds]
 
 
@@ -32,19 +33,27 @@ def run(command):
     return subprocess.run(command, shell=True, env=environment, capture_output=True, text=True)
 
 
+def require_printed(done, shown):
+    said = done.stdout + done.stderr
+    assert done.returncode in ((0, 1) if shown else (0,)), said
+    assert done.stdout.startswith("".join(shown[:1])), said
+    for line in shown:
+        # How far a search gets depends on the release of Hypothesis.
+        assert line.partition("worst ratio found")[0] in done.stdout or line.strip() == "...", said
+
+
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(shell, page):
     script = []
     for block in examples(page):
         if name := re.match(r"# (\w+\.\w+)\n", block.content):
-            shell.write(name[1], block.content)
+            shell.write(name[1], block.content[name.end() :])
         elif block.info == "python":
             script.append(block.content)
         elif block.info == "console":
-            for command, shown in re.findall(r"^\$ (.*)\n([^$\n].*|)", block.content, re.MULTILINE):
-                done = run(command)
-                assert done.returncode in ((0, 1) if shown else (0,)), done.stdout + done.stderr
-                assert done.stdout.startswith(shown), done.stdout + done.stderr
+            for exchange in re.split(r"^\$ ", block.content, flags=re.MULTILINE)[1:]:
+                command, *shown = exchange.strip().split("\n")
+                require_printed(run(command), shown)
     shell.write("examples_of_the_page.py", "\n".join(script))
     done = run("python examples_of_the_page.py")
     assert done.returncode == 0, done.stderr
