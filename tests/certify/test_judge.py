@@ -1,0 +1,131 @@
+"""Rounding never refutes, and the slightest real failure does: with a formula and without."""
+
+import math
+
+import numpy as np
+import pytest
+from numpy.linalg import norm
+
+from axiomcheck._certify import observed, rounding
+from axiomcheck._certify.case import Case
+from axiomcheck._certify.judge import Judge
+from axiomcheck._core.axioms import IDENTITY, NONNEGATIVITY, SEPARATION, TRIANGLE
+from axiomcheck._core.distance import Effort
+from axiomcheck._core.subject import Subject
+from axiomcheck._search import search
+from axiomcheck._symbolic import trace
+from axiomcheck.domains._parse import as_domain
+
+either_way = pytest.mark.parametrize("traced", [True, False], ids=["formula", "black box"])
+
+
+def judge_of(function, spec, traced):
+    domain = as_domain(spec)
+    formula = trace(function, domain._shape(), {}) if traced else None
+    return Judge(Subject(function), domain, formula, ())
+
+
+def case_of(judge, axiom, *points):
+    return Case(axiom, (), {}, ()).at(judge.subject, tuple(np.array(p, float) for p in points))
+
+
+def euclidean(x, y):
+    return np.sqrt(np.sum((x - y) ** 2))
+
+
+def by_dot_products(x, y):
+    return np.sqrt(np.maximum(x @ x + y @ y - 2 * (x @ y), 0))
+
+
+def cosine(x, y):
+    return 1 - x @ y / (norm(x) * norm(y))
+
+
+@either_way
+@pytest.mark.parametrize("function", [euclidean, by_dot_products])
+def test_collinear_points_never_refute_euclid(function, traced):
+    judge, rng = judge_of(function, "real(dim=3)", traced), np.random.default_rng(0)
+    cases = []
+    for _ in range(400):
+        x, step = rng.normal(size=(2, 3)) * 10 ** rng.uniform(-4, 4, (2, 1))
+        cases.append(case_of(judge, TRIANGLE, x, x + rng.random() * step, x + step))
+    artefacts = [case for case in cases if case.excess > 0]
+    assert len(artefacts) > 20
+    assert not any(judge.rule(case).broken for case in artefacts)
+
+
+@pytest.mark.parametrize(("traced", "evidence"), [(True, "interval"), (False, "observed")])
+def test_one_part_in_a_billion_refutes(traced, evidence):
+    judge = judge_of(lambda x, y: norm(x - y) ** (1 + 1e-9), "real", traced)
+    ruling = judge.rule(case_of(judge, TRIANGLE, [0], [1], [2]))
+    assert ruling.broken
+    assert ruling.witness().evidence == evidence
+
+
+def test_a_closed_form_comes_with_an_exact_refutation():
+    judge = judge_of(cosine, "nonzero", True)
+    witness = judge.rule(case_of(judge, TRIANGLE, [1, 0], [1, 1], [0, 1])).witness()
+    assert witness.evidence == "exact"
+    assert witness.exact[0].text == "1"
+    assert "√2" in witness.exact[1].text
+
+
+@either_way
+def test_an_irrational_tie_at_zero_refutes_separation(traced):
+    judge = judge_of(cosine, "nonzero", traced)
+    case = case_of(judge, SEPARATION, [1, 1], [2, 2])
+    assert case.largest > 0
+    assert judge.rule(case).broken
+
+
+@either_way
+def test_floats_beside_the_sphere_do_not_certify_a_negative_distance(traced):
+    judge = judge_of(lambda x, y: 1 - x @ y, "sphere", traced)
+    points = ([math.cos(t), math.sin(t)] for t in range(200))
+    cases = [case_of(judge, axiom, p, p) for p in points for axiom in (NONNEGATIVITY, IDENTITY)]
+    artefacts = [case for case in cases if case.excess > 0]
+    assert artefacts
+    assert not any(judge.rule(case).broken for case in artefacts)
+
+
+@either_way
+@pytest.mark.parametrize(
+    ("function", "x", "y"),
+    [
+        (lambda x, y: norm(np.tanh(x) - np.tanh(y)), 20, 30),
+        (lambda x, y: np.sum((x - y) ** 100) ** 0.01, 0, 1e-4),
+        (by_dot_products, 1e9, 1e9 + 1),
+    ],
+    ids=["saturation", "underflow", "cancellation"],
+)
+def test_a_zero_that_floats_made_does_not_refute_separation(function, x, y, traced):
+    judge = judge_of(function, "real", traced)
+    case = case_of(judge, SEPARATION, [x], [y])
+    assert case.largest == 0
+    assert not judge.rule(case).broken
+
+
+def test_a_deliberate_tolerance_refutes_separation():
+    judge = judge_of(lambda x, y: 0 if norm(x - y) < 1e-3 else norm(x - y), "real", False)
+    assert judge.rule(case_of(judge, SEPARATION, [1], [1.0005])).broken
+
+
+@pytest.mark.parametrize("kind", [np.float64, np.float32], ids=["cancellation", "float32"])
+@pytest.mark.parametrize("modes", [True, False], ids=["rounding modes", "none"])
+def test_noise_is_a_note_that_gives_its_size(kind, modes, monkeypatch):
+    if not modes:
+        monkeypatch.setattr(observed, "directed_modes", tuple)
+        monkeypatch.setattr(observed.noise, "directed_modes", tuple)
+    subject = Subject(lambda x, y: by_dot_products(kind(x), kind(y)), Effort(calls=3000))
+    found = search(subject, as_domain("real(dim=8, low=-100, high=100)"), {})
+    assert {finding.verdict for finding in found.findings.values()} == {"unrefuted"}
+    assert any("the triangle inequality can be off by " in note for note in found.notes)
+
+
+@pytest.mark.skipif(not rounding.directed_modes(), reason="no rounding modes here")
+def test_the_rounding_mode_is_restored_after_an_exception():
+    one, tiny, up = float("1"), float("1e-30"), rounding.directed_modes()[1]
+    assert rounding.under(up, lambda: one + tiny) > 1
+    with pytest.raises(ZeroDivisionError):
+        rounding.under(up, lambda: one / 0)
+    assert one + tiny == 1
