@@ -1,4 +1,4 @@
-"""Every figure of docs/audit.md: `python benchmarks/audit.py [--size N] [--memory]`.
+"""Every figure of docs/audit.md: `python benchmarks/audit.py [--size N] [--quick]`.
 
 The audit is timed whole, from the array to the verdicts and the blame, beside a NumPy loop that
 only counts the broken triples and beside SciPy's Floyd–Warshall. Run it on an idle machine.
@@ -107,16 +107,15 @@ def memory(folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=2000)
-    parser.add_argument("--memory", action="store_true", help="peak memory instead; writes 1.7 GB")
+    parser.add_argument("--quick", action="store_true", help="skip memory, which writes 1.7 GB")
     options = parser.parse_args()
     print(f"{platform.machine()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
+    speed(options.size, "metric")
+    speed(options.size, "violated")
     with tempfile.TemporaryDirectory() as folder:
-        if options.memory:
+        small_file(Path(folder))
+        if not options.quick:
             memory(Path(folder))
-        else:
-            speed(options.size, "metric")
-            speed(options.size, "violated")
-            small_file(Path(folder))
 
 
 if __name__ == "__main__":
