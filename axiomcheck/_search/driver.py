@@ -220,7 +220,8 @@ class _Search:
             dismissed = len(inquiry.dismissed)
             claims = inquiry.examine(table, exhaustive)
             for ruling in inquiry.dismissed[dismissed:]:
-                if ruling.outcome is Outcome.UNCLEAR:
+                # A mirrored value was never the function's answer, and may differ by rounding.
+                if ruling.outcome is Outcome.UNCLEAR and not mirrored:
                     self.conduct.recheck(ruling.case)
             if inquiry.axiom is TRIANGLE:
                 self.triangles.note(claims, self.judge.typical)

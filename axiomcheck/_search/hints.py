@@ -14,10 +14,12 @@ from axiomcheck._search.probes import Bench
 if TYPE_CHECKING:
     from axiomcheck._symbolic import Formula
 
-# Steps that straddle a length: two short legs that together pass it, and just either side.
-STRADDLE = np.array([0, 0.4, 0.6, 0.8, 0.999, 1.001, 1.2, 2])
+# Steps that straddle a length: two short legs that together pass it, itself, and just either side.
+STRADDLE = np.array([0, 0.4, 0.6, 0.999, 1, 1.001, 1.2, 2])
 MOST_CONSTANTS = 12
 LINES = 6
+# Bisections that find a threshold to a part in a thousand, and that part two close ones.
+COARSE, FINE = 13, 40
 
 
 def hinted_pools(bench: Bench, formula: "Formula", params: Params) -> Iterator[Pool]:
@@ -71,7 +73,10 @@ def _branches(bench: Bench, formula: "Formula", params: Params) -> Iterator[Pool
         seen = [sides(power) for power in powers]
         for k in [k for k in range(1, len(powers)) if seen[k] != seen[k - 1]][-2:]:
             low, high = powers[k - 1], powers[k]
-            for _ in range(13):
+            for turn in range(FINE):
+                # Two conditions that change together may have a narrow band between them.
+                if turn >= COARSE and np.not_equal(sides(high), seen[k - 1]).sum() == 1:
+                    break
                 middle = (low + high) / 2
                 low, high = (middle, high) if sides(middle) == seen[k - 1] else (low, middle)
             yield "formula's branches", bench.domain._fit(x + STRADDLE[:, None] * 10**high * way)

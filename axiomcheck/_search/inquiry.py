@@ -162,11 +162,13 @@ class Triangles:
             for chosen in clear, clear & (claims.excess > 1e-3 * typical):
                 if chosen.any():
                     self.failing.append(claims.case(np.where(chosen, ratios, 0).argmax()))
-        held = np.where(ratios <= 1 + LAST_DIGITS, ratios, 0)
+        # A detour through x or z itself is an equality under any distance.
+        proper = np.minimum(first, second) > 0
+        held = np.where(proper & (ratios <= 1 + LAST_DIGITS), ratios, 0)
         best = held.argmax()
         if held[best] > (ratio(self.tightest) if self.tightest else 0):
             self.tightest = claims.case(best)
         slack = claims.excess / np.minimum(first, second)
-        slack = np.where((slack < -ZERO) & (np.minimum(first, second) > 0), slack, -np.inf)
+        slack = np.where(proper & (slack < -ZERO), slack, -np.inf)
         if slack.max() > -1:
             self.promising.append(claims.case(slack.argmax()))

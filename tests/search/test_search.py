@@ -1,0 +1,171 @@
+"""The budget, repeatability, finite domains, and what a finding says."""
+
+import itertools
+import math
+import os
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+from numpy.linalg import norm
+
+import axiomcheck
+from axiomcheck._core.params import Range
+from axiomcheck._core.points import plain
+
+
+def euclidean(x, y):
+    return norm(x - y)
+
+
+def squared(x, y):
+    return np.sum((x - y) ** 2)
+
+
+def cosine(x, y):
+    return 1 - x @ y / (norm(x) * norm(y))
+
+
+def verdicts(found):
+    return {key: finding.verdict for key, finding in found.findings.items()}
+
+
+def calls_made(black_box, seed):
+    seen = []
+
+    def spy(x, y):
+        seen.append((x.tobytes(), y.tobytes()))
+        return cosine(x, y)
+
+    return black_box(spy, "nonzero", seed=seed, calls=2000).calls, seen
+
+
+def test_a_seed_fixes_every_call_and_leaves_no_file(black_box, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    first, again, other = (calls_made(black_box, seed) for seed in (1, 1, 2))
+    assert first == again != other
+    assert first[0] == len(first[1])
+    assert os.listdir() == []
+
+
+@pytest.mark.parametrize("calls", [200, 3000])
+def test_the_budget_is_spent_and_kept(black_box, calls):
+    found = black_box(euclidean, calls=calls)
+    assert 0.9 * calls <= found.calls <= 1.05 * calls
+    assert sum(found.searched.values()) == found.calls
+
+
+def test_an_unrefuted_axiom_says_how_much_was_tried_and_how_close_it_came(black_box):
+    def rooted(x, y):
+        return 1 + math.tanh(abs(x - y)) / 2 if x != y else 0
+
+    triangle = black_box(rooted, "scalar", calls=1000).findings["triangle"]
+    assert triangle.verdict == "unrefuted"
+    assert triangle.tried > 1000
+    assert 0.5 < triangle.worst_ratio <= 0.75
+    assert f"{triangle.worst_ratio:.1%}" in triangle.closest
+
+
+def test_a_counterexample_is_small_and_comes_with_the_worst_ratio(black_box):
+    triangle = black_box(squared, calls=2000).findings["triangle"]
+    assert sorted(plain(triangle.points)) == [[0], [1], [2]]
+    assert triangle.worst_ratio == pytest.approx(2)
+
+
+def test_a_long_counterexample_is_mostly_zeros(black_box):
+    points = black_box(cosine, "nonzero(dim=384)", calls=2000).findings["triangle"].points
+    assert np.count_nonzero(points) <= 5
+    assert set(np.ravel(points)) <= {-1, 0, 1, 2}
+
+
+def test_a_range_is_refuted_at_one_of_its_values(black_box):
+    def powered(x, y, a):
+        return abs(x - y) ** a
+
+    found = black_box(powered, "scalar", {"a": Range(0.5, 1.01)}, calls=1500)
+    assert 1 < found.findings["triangle"].witnesses[0].params["a"] <= 1.01
+
+
+def test_a_formula_points_at_a_region_that_sampling_misses(black_box):
+    def banded(x, y):
+        gap = np.sum(np.abs(x - y))
+        return 1.01 * gap if 37.0001 < gap < 37.0002 else gap
+
+    domain = "real(dim=5, low=0, high=100)"
+    assert black_box(banded, domain).findings["triangle"].verdict == "unrefuted"
+    assert axiomcheck.check(banded, domain=domain)["triangle"].verdict == "refuted"
+
+
+def test_rounding_between_the_two_orders_is_not_taken_for_changing_answers():
+    def circular(x, y):
+        turn = (x[0] - y[0]) % (2 * math.pi)
+        return min(turn, 2 * math.pi - turn)
+
+    report = axiomcheck.check(circular, domain="real(dim=1, low=-100, high=100)", seed=1)
+    assert report["symmetry"].verdict == "proved"
+
+
+def test_a_strategy_gets_a_shrunk_counterexample(black_box):
+    found = black_box(lambda x, y: (x - y) ** 2, st.integers(0, 1000))
+    assert sorted(found.findings["triangle"].points) == [0, 1, 2]
+
+
+class TestFiniteDomains:
+    def test_every_pair_is_tried_and_that_is_a_proof(self, black_box):
+        seen = set()
+
+        def hamming(x, y):
+            seen.add((x, y))
+            return (x ^ y).bit_count()
+
+        found = black_box(hamming, range(32))
+        assert seen == set(itertools.product(range(32), repeat=2))
+        assert set(verdicts(found).values()) == {"proved"}
+        assert found.findings["triangle"].tried == 32**3
+
+    def test_one_bad_pair_is_found(self, black_box):
+        def table(x, y):
+            return 2.5 if {x, y} == {17, 60} else x != y
+
+        x, _, z = black_box(table, range(70)).findings["triangle"].points
+        assert {x, z} == {17, 60}
+
+    def test_a_budget_too_small_for_all_proves_nothing(self, black_box):
+        found = black_box(lambda x, y: abs(x - y), range(100), calls=500)
+        assert set(verdicts(found).values()) == {"unrefuted"}
+        assert "--calls 10000 would try all" in found.notes[-1]
+
+
+class TestMisbehaviour:
+    def test_an_undefined_point_is_listed_and_hides_no_failure(self, black_box):
+        found = black_box(cosine, calls=1500)
+        assert [case.outcome for case in found.undefined] == ["returned nan"]
+        assert not all(point.any() for point in found.undefined[0].points)
+        assert verdicts(found)["triangle"] == "refuted"
+
+    def test_overflow_is_a_note(self, black_box):
+        found = black_box(lambda x, y: abs(math.exp(x) - math.exp(y)), "scalar", calls=1500)
+        assert found.undefined == ()
+        assert any(note.startswith("Overflow") for note in found.notes)
+
+    def test_changing_answers_settle_nothing(self, black_box):
+        rng = np.random.default_rng(0)
+        found = black_box(lambda x, y: norm(x - y) + rng.random(), calls=500)
+        assert set(verdicts(found).values()) == {"inconclusive"}
+
+    def test_a_time_out_is_no_pass(self, black_box):
+        found = black_box(euclidean, timeout=1e-9)
+        assert set(verdicts(found).values()) == {"inconclusive"}
+
+    def test_writing_to_the_arguments_is_noted_and_harmless(self, black_box):
+        def in_place(x, y):
+            x -= y
+            return norm(x)
+
+        found = black_box(in_place, calls=500)
+        assert set(verdicts(found).values()) == {"unrefuted"}
+        assert any("changes its arguments" in note for note in found.notes)
+
+    def test_a_similarity_is_named(self, black_box):
+        found = black_box(lambda x, y: np.exp(-norm(x - y)), calls=500)
+        assert "looks like a similarity" in found.notes[0]
