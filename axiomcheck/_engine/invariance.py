@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -17,23 +18,24 @@ from axiomcheck._search.simplicity import cost
 from axiomcheck._search.sources import settings
 
 FEWEST_CASES = 5
-CALLS_PER_PAIR = 40  # of the search's budget
+CALLS_PER_PAIR = 80  # of the search's budget
 NOTICEABLE = 1e-10  # of the larger value; less is not worth the judge's calls
 GRAIN = 2.0**-10  # points on this grid move without rounding
+COARSE = 1 / 4  # and those on this one are easy to read
 
-Move = Callable[[Array, Array], Iterator[tuple[Array, Array]]]
+Move = Callable[[Array, Array, Domain], Iterator[tuple[Array, Array]]]
 
 
-def _translated(x: Array, y: Array) -> Iterator[tuple[Array, Array]]:
+def _translated(x: Array, y: Array, domain: Domain) -> Iterator[tuple[Array, Array]]:
     if x.shape[1:] == y.shape[1:]:
         first = np.eye(1, x.shape[-1])[0]
-        shifts = [1.0, -1.0, 2**-3, 64.0]
-        if x.shape[-1] == y.shape[-1]:
-            shifts += [first, (np.roll(first, 1) - first) / 8]
+        shifts = [1.0, -1.0, COARSE, 4.0, 64.0]
+        if domain._shape() or x.ndim > 1:  # a series has one coordinate, however long it is
+            shifts += [first, (np.roll(first, 1) - first) * COARSE]
         yield from ((x + t, y + t) for t in shifts if np.any(t))
 
 
-def _scaled(x: Array, y: Array) -> Iterator[tuple[Array, Array]]:
+def _scaled(x: Array, y: Array, _: Domain) -> Iterator[tuple[Array, Array]]:
     yield from ((a * x, b * y) for a, b in ((2, 1), (1, 2), (0.5, 0.5), (0.5, 1), (64, 3)))
 
 
@@ -68,15 +70,20 @@ def _cases(claim: Axiom, examination: Examination) -> Iterator[Points]:
     """Pairs with their moved copies, the simplest first. Each copy is exact, and in the domain."""
     domain, effort = examination.domain, examination.effort
     drawn = sample_pairs(domain, effort.seed, max(effort.calls // CALLS_PER_PAIR, 10))
-    snapped = (noise.moved(domain, pair, lambda v: np.round(v / GRAIN) * GRAIN) for pair in drawn)
+    grids = [partial(_snapped, step) for step in (COARSE, GRAIN)]
+    snapped = (noise.moved(domain, pair, grid) for pair in drawn for grid in grids)
     for x, y in sorted(filter(None, snapped), key=cost):
         a, b = domain._numbers(x), domain._numbers(y)
         if a is None or b is None or not all(map(_is_exact, (a, b))):
             continue
-        for u, v in _MOVES[claim.key](a, b):
+        for u, v in _MOVES[claim.key](a, b, domain):
             copies = _placed(domain, u, x), _placed(domain, v, y)
             if all(copy is not None for copy in copies):
                 yield x, y, *copies
+
+
+def _snapped(step: float, numbers: Array) -> Array:
+    return np.round(numbers / step) * step
 
 
 def _placed(domain: Domain, numbers: Array, like: Point) -> Point | None:

@@ -80,7 +80,7 @@ class Normaliser:
         """A term, with what has left the allowed exponents multiplied out."""
         for base, k in m:
             whole, inside = 0, {}
-            if base.op == "const" and not 0 < k < 1 and abs(k) < LARGEST_POWER:
+            if base.op == "const" and not 0 < k < 1 and -LARGEST_POWER < k < LARGEST_POWER:
                 whole = math.floor(k)
                 inside = constant(base.value**whole)
             elif base in self.groups and 1 <= k <= LARGEST_EXPANSION:

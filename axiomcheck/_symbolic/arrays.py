@@ -126,7 +126,11 @@ def dot(a: Any, b: Any) -> Any:
     if not 0 < a.ndim <= 2 or not 0 < b.ndim <= 2 or a.shape[-1] != b.shape[0]:
         refuse("it multiplies arrays of these shapes")
     if all(c is truth(c) for c in (a.cells.flat[0], b.cells.flat[0])):
-        return is_any(np.logical_and(a, b)) if a.ndim == b.ndim == 1 else refuse("it multiplies truth tables")
+        return (
+            is_any(np.logical_and(a, b))
+            if a.ndim == b.ndim == 1
+            else refuse("it multiplies truth tables")
+        )
     left = a if b.ndim == 1 else Traced(a.fixed[..., None])
     return total(np.multiply(left, b), -b.ndim)
 
@@ -138,8 +142,10 @@ def _inner(a: Any, b: Any) -> Any:
 
 @means(np.cross)
 def _cross(a: Any, b: Any) -> Any:
-    (a0, a1, a2), (b0, b1, b2) = traced(a), traced(b)
-    return traced([a1 * b2 - a2 * b1, a2 * b0 - a0 * b2, a0 * b1 - a1 * b0])
+    a, b = traced(a), traced(b)
+    if not a.fixed.shape == b.fixed.shape == (3,):
+        refuse("it calls np.cross")
+    return traced([a[j] * b[k] - a[k] * b[j] for j, k in ((1, 2), (2, 0), (0, 1))])
 
 
 @means(np.linalg.norm)
@@ -194,6 +200,12 @@ def sort(a: Any) -> Any:
         for k in reversed(range(end)):
             cells[k], cells[k + 1] = (node(op, cells[k], cells[k + 1]) for op in ("min", "max"))
     return a
+
+
+@means(np.median)
+def _median(a: Any) -> Any:
+    ordered = sort(Traced(numbers(a).fixed.ravel()))
+    return (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
 
 
 @means(np.astype)
@@ -258,6 +270,7 @@ for _other in (
     np.hstack,
     np.vstack,
     np.flip,
+    np.moveaxis,
     np.roll,
     np.diag,
     np.squeeze,

@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+from scipy.special import rel_entr
+
+from axiomcheck._core.distance import Effort
+from axiomcheck._engine import sweep
+from axiomcheck._engine.sweep import roundest
+from axiomcheck._targets.resolving import resolve
+
+
+def stretches(target, span, domain="real"):
+    name = span.partition("=")[0]
+    found = sweep(resolve(target, domain=domain, params=span), name, Effort(calls=2000))
+    return [(s.span.describe(name), s.verdict) for s in found.stretches["triangle"]]
+
+
+def test_minkowski_turns_at_1():
+    assert stretches("sum(abs(x-y)^p)^(1/p)", "p=0.3..3.7") == [
+        ("0.3 ≤ p < 1", "refuted"),
+        ("1 ≤ p ≤ 3.7", "proved"),
+    ]
+
+
+def test_powers_of_the_jensen_shannon_divergence_turn_at_a_half():
+    def power(x, y, a):
+        return max(np.sum(rel_entr(x, (x + y) / 2) + rel_entr(y, (x + y) / 2)), 0) ** a
+
+    assert stretches(power, "a=0.1..2", "simplex") == [
+        ("0.1 ≤ a ≤ 0.5", "proved"),
+        ("0.5 < a ≤ 2", "refuted"),
+    ]
+
+
+def test_a_black_box_is_never_proved_between_its_values():
+    def power(x, y, a):
+        return float(np.abs(np.fft.fft(x - y)).sum()) ** a
+
+    assert stretches(power, "a=0.5..2") == [("0.5 ≤ a ≤ 1", "unrefuted"), ("1 < a ≤ 2", "refuted")]
+
+
+def test_a_failure_between_the_values_tried_is_not_called_proved():
+    narrow = "sum(abs(x-y))^where(abs(a - 1.2345) < 0.0001, 2, 1)"
+    assert "proved" not in dict(stretches(narrow, "a=1..2")).values()
+
+
+@pytest.mark.parametrize(("low", "high", "value"), [(0.93, 1.2, 1), (0.41, 0.43, 0.42), (-3, 2, 0)])
+def test_the_roundest_number_between_two(low, high, value):
+    assert roundest(low, high) == value
