@@ -16,6 +16,7 @@ class Shape:
     positive: bool = False  # every coordinate is above 0
     nonzero: bool = False  # some coordinate is not 0; a set is not empty
     integer: bool = False  # whole numbers; binary vectors are those between 0 and 1
+    floats: bool = True  # arrays hold floats, as binary vectors do, and not ints
     surface: Literal["sphere", "ball", "simplex", "latlon"] | None = None
 
     @property

@@ -17,6 +17,7 @@ from axiomcheck._prove.prover import Prover
 from axiomcheck._prove.rules import LAST_RESORTS, RULES
 from axiomcheck._prove.rules.solved import MOST_COORDINATES
 from axiomcheck._prove.separation import is_injective
+from axiomcheck._prove.termwise import nonnegative_term
 from axiomcheck._prove.tidy import Tidier
 from axiomcheck._symbolic import Formula
 from axiomcheck._symbolic import expr as ex
@@ -126,6 +127,8 @@ class Attempt:
             return "no part is negative", (Step(words, show(claim)),)
         if found := self.derivation:
             return _concluded(found, Step("Hence d is never negative."))
+        if term := nonnegative_term(self.e, self.facts):
+            return "term by term", (_termwise(term),)
         return self._directly(claim) or self._no_rule()
 
     def identity(self) -> Argument | str:
@@ -172,6 +175,11 @@ class Attempt:
         few = len({c.value[1] for c in ex.coords(self.e)}) <= MOST_COORDINATES
         if few and not self.formula.doubt and self.prover.implies_same(zero, self._everything()):
             return "decided by z3", (Step("z3 finds that this forces x = y:", show(zero)),)
+        if not self.formula.doubt and (term := nonnegative_term(self.e, self.facts)):
+            zero = compare("eq", term, 0)
+            if self.facts.holds(compare("eq", ex.coord("x"), ex.coord("y")), (zero,)):
+                last = Step("So d = 0 makes every term 0, and z3 finds that then xᵢ = yᵢ.")
+                return "term by term", (_termwise(term), last)
         return "d = 0 is not shown to force x = y" if found else self._no_rule()
 
     def translation(self) -> Argument | str:
@@ -254,6 +262,11 @@ def _concluded(found: Derivation, last: Step) -> Argument:
         "every axiom but perhaps separation."
     )
     return found.summary or "from |a − c| ≤ |a − b| + |b − c|", (plan, *found.steps, last)
+
+
+def _termwise(term: Expr) -> Step:
+    words = "On this domain d is the sum over i of these terms, and z3 finds that none is negative:"
+    return Step(words, show(term))
 
 
 def _is_scaled(e: Expr) -> bool:

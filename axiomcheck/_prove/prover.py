@@ -10,6 +10,7 @@ from axiomcheck._prove.derivation import Derivation, Rule
 from axiomcheck._prove.facts import Facts, Given
 from axiomcheck._prove.normal import NoForm
 from axiomcheck._prove.polynomial import to_expr
+from axiomcheck._prove.termwise import nonnegative_term
 from axiomcheck._symbolic.expr import HALF, ONE, ZERO, Expr, compare, coord, coords, is_local, node
 
 
@@ -45,12 +46,8 @@ class Prover:
         low, high = claim.args
         if high is ONE and low.op == "pow" and low.args[1] is HALF:
             return self.shows(compare("le", low.args[0], ONE), given)
-        if low is ZERO and high.op == "sum":
-            # Probabilities have equal sums, so x − y may be added to each term.
-            gap = coord("x") - coord("y")
-            shifts = (0, gap, -gap) if self.shape.surface == "simplex" else (0,)
-            if any(self.facts.at_most(shift, high.args[0]) for shift in shifts):
-                return True
+        if low is ZERO and nonnegative_term(high, self.facts):
+            return True
         return self.derive(high if self.facts.same(low, 0) else high - low) is not None
 
     def implies_same(self, condition: Expr, e: Expr) -> bool:

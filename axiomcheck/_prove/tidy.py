@@ -61,7 +61,9 @@ class Tidier:
             if self.prover.facts.holds(claim, given):
                 self.idle[_if(given, claim)] = None
                 return self(side, given)
-        return ex.where(test, *(self(side, (*given, claim)) for claim, side in sides))
+        tidied = [self(side, (*given, claim)) for claim, side in sides]
+        defined = [side for side in tidied if side is not ex.UNDEFINED]
+        return defined[0] if len(defined) == 1 else ex.where(test, *tidied)
 
 
 def _if(given: Given, claim: Expr) -> Expr:

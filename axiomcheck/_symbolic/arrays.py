@@ -212,7 +212,7 @@ def _median(a: Any) -> Any:
 def convert(a: Any, dtype: Any = None, copy: bool | None = True) -> Any:
     a, run = traced(a), current()
     kind = None if dtype is None else np.dtype(dtype)
-    if kind is None or (kind == np.float64 and not run.shape.integer and not run.retyped):
+    if kind is None or (kind == np.float64 and not run.retyped):
         unchanged = kind is None or all(c is number(c) for c in a.cells.flat)
         if unchanged and not copy:
             return a

@@ -34,7 +34,7 @@ class Run:
     shape: Shape
     liberties: dict[str, None] = field(default_factory=dict)
     snapped: dict[Expr, float] = field(default_factory=dict)  # floats not taken literally
-    retyped: bool = False  # an array may no longer be float64
+    retyped: bool = False  # an array may be other than float64
     listed: bool = False  # a list or a generator is being read as an array
     # Kept as well as raised, since a bare `except` in the user's code swallows the error.
     refusal: str = ""
@@ -79,7 +79,7 @@ current = _RUN.get
 
 @contextmanager
 def running(shape: Shape) -> Iterator[Run]:
-    run = Run(shape)
+    run = Run(shape, retyped=not shape.floats)
     token, debugger = _RUN.set(run), sys.gettrace()
     sys.settrace(run.watch)
     try:

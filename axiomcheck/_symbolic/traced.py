@@ -82,7 +82,7 @@ class Traced:
     def dtype(self) -> np.dtype[Any]:
         if self.ndim and all(c.op in CONDITIONS for c in self.cells.flat):
             return np.dtype(bool)
-        if current().shape.integer or not self.ndim or current().retyped:
+        if current().retyped or not self.ndim:
             refuse("it asks for the type of a number")
         return np.dtype(float)
 

@@ -37,7 +37,7 @@ class Vectors(Named):
         self._noun = noun
         self._limits = limits
         self._missing: bool = options.get("missing", False)
-        self._dtype: type = int if name == "integers" else float
+        self._dtype: type = float if limits.floats else int
         self._low, self._high = np.array(limits.low), np.array(limits.high)
         self._frames: dict[int, Frame] = {}
 
@@ -242,7 +242,8 @@ def positive(
 
 def integers(dim: int | None = None, *, low: Bound = None, high: Bound = None) -> Domain:
     """Arrays of ints."""
-    return _boxed("integers", "integer vectors", Shape(integer=True), dim=dim, low=low, high=high)
+    whole = Shape(integer=True, floats=False)
+    return _boxed("integers", "integer vectors", whole, dim=dim, low=low, high=high)
 
 
 def binary(dim: int | None = None) -> Domain:

@@ -61,7 +61,9 @@ def test_a_rounded_reciprocal_is_read_as_meant_and_a_typed_decimal_is_not():
         ("acos(x@y/(norm(x)*norm(y)))", "sphere", set()),
         ("sum(abs(clip(x, 0, 1) - clip(y, 0, 1)))", "real", {"separation"}),
         ("sum(abs(clip(x, 0, 1) - clip(y, 0, 1)))", "real(low=0, high=1)", set()),
-        ("sum(x*log(x/y))", "simplex(positive=True)", {"symmetry", "triangle", "separation"}),
+        ("sum(x*log(x/y))", "simplex(positive=True)", {"symmetry", "triangle"}),
+        ("(sum(x*log(x/y)) + sum(y*log(y/x)))/2", "positive", {"triangle"}),
+        ("sum(x*(x-y)^2)", "nonnegative", {"symmetry", "triangle", "separation"}),
         ("sum(x*log(x/y))", "positive", set(AXIOMS) - {"identity"}),
     ],
 )

@@ -80,6 +80,7 @@ APPLIES = [
     ("sign_quotient", "min(norm(x-y), norm(x+y))", "real", 1),
     ("sign_quotient", f"acos(abs({COS}))", "nonzero", 1),
     ("sign_quotient", f"1 - abs({COS})", "nonzero", 2),
+    ("one_fraction", "sum(x + y - 2*x*y)/sum(1 + x + y - 2*x*y)", "binary", 1),
     ("rewritten", f"3*{L1} - {L1}", "real", 1),
     ("written_out", f"{L1} - max(abs(x-y))/2", "real(dim=1)", 1),
 ]
@@ -156,6 +157,8 @@ NEAR_MISSES = [
     ("sign_quotient", "min(norm(x-y), norm(x+2*y))", "real", "the negated point"),
     ("sign_quotient", "min(abs(exp(x) - exp(y)), abs(exp(x) - exp(-y)))", "scalar", "invariant"),
     ("sign_quotient", f"1 + abs({COS})", "nonzero", "the smaller"),
+    ("one_fraction", "sum(x + y - 2*x*y)/sum(2 - x - y + 2*x*y)", "binary", "a derivation"),
+    ("one_fraction", "sum(x + y - 2*x*y)/sum(1 + x + y - x*y)", "binary", "the same distance"),
     ("rewritten", f"{L1} - 3*{L1}", "real", "a derivation afterwards"),
     ("written_out", f"{L1} - max(abs(x-y))/2", "real(dim=2)", "a derivation afterwards"),
     ("written_out", f"{L1} - max(abs(x-y))/2", "real", "a fixed dimension"),

@@ -40,6 +40,7 @@ RULES: tuple[Rule, ...] = (
     solved.few_coordinates,
     kernels.negative_type,
     quotients.sign_quotient,
+    rewriting.one_fraction,
     rewriting.rewritten,
 )
 # Too dear to try on every part, so only tried on a whole formula.

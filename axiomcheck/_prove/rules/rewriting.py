@@ -2,9 +2,11 @@
 
 from axiomcheck._prove.derivation import Derivation, rule
 from axiomcheck._prove.prover import Prover
+from axiomcheck._prove.rules.anchored import denominator, is_ratio, standard
 from axiomcheck._prove.rules.solved import MOST_COORDINATES
+from axiomcheck._prove.termwise import summand
 from axiomcheck._symbolic import expr as ex
-from axiomcheck._symbolic.expr import SIZE, Expr, coord, node, walk
+from axiomcheck._symbolic.expr import SIZE, Expr, node, walk
 
 DEEPER = 6  # levels by which a rewriting may grow, so that rewriting ends
 
@@ -12,24 +14,20 @@ DEEPER = 6  # levels by which a rewriting may grow, so that rewriting ends
 @rule()
 def gathered(e: Expr, prover: Prover) -> Derivation | None:
     """Sums over the same coordinates can be taken as one."""
-    x, y = coord("x"), coord("y")
-    shares = {"simplex": (x + y) / 2, "sphere": (x**2 + y**2) / 2}  # each adds up to 1
-    share = shares.get(prover.shape.surface or "", 1 / SIZE)
-    body = _summand(e, share) if e.op == "add" and not e.indexed and not ex.is_local(e) else None
+    body = summand(e, prover.shape) if e.op == "add" else None
     return prover.derive(node("sum", body)) if body else None
 
 
-def _summand(e: Expr, share: Expr) -> Expr | None:
-    if e.op == "sum":
-        return e.args[0]
-    if not e.points:
-        return ex.ONE if e is SIZE else e * share
-    varying = [a for a in e.args if a.points or e.op == "add"]
-    linear = len(varying) == 1 and (e.op == "mul" or varying[0] is e.args[0])
-    if e.op != "add" and not (e.op in ("mul", "div", "neg") and linear):
+@rule()
+def one_fraction(e: Expr, prover: Prover) -> Derivation | None:
+    """Cross-multiplying shows that the next expression equals the last."""
+    if not is_ratio(e):
         return None
-    bodies = [_summand(a, share) if a in varying else a for a in e.args]
-    return node(e.op, *filter(None, bodies)) if all(bodies) else None
+    d = standard(e, squared=False)
+    basis = [d, SIZE, ex.ONE]
+    if (found := denominator(e, d, basis, prover)) is None:
+        return None
+    return prover.derive(d / ex.add([c * b for c, b in zip(found, basis, strict=True) if c]))
 
 
 @rule()
