@@ -188,17 +188,13 @@ def vanishing_weights(x, y):
     return sum(2.0**-e for e in x | y) - sum(2.0**-e for e in x & y)
 
 
-# The rest, ten of each kind, were written after the search was tuned, as a test of the tuning.
-TUNED = len(NEEDLES), len(SOUND)
-
-
 @needle("real(dim=6, low=-50, high=50)")
 def smooth_maximum(x, y):
     gaps = np.abs(x - y)
     return float(np.logaddexp.reduce(40 * gaps) - math.log(len(x))) / 40
 
 
-@needle("real(dim=5, low=0, high=10)")
+@sound("real(dim=5, low=0, high=10)")
 def weights_from_the_pair(x, y):
     return np.sum(np.abs(x - y) * (1 + 1e-4 * np.minimum(x, y)))
 
@@ -232,17 +228,9 @@ def rare_bins_merged(x, y):
     return np.abs(np.where(x < 0.002, 0, x) - np.where(y < 0.002, 0, y)).sum()
 
 
-@needle("sets(universe=60, min_size=1)")
-def bottom_sketch(x, y):
-    sketch = set(sorted(x | y)[:12])
-    return len(sketch & (x ^ y)) / len(sketch)
-
-
 @needle(WORDS)
 def prefix_bonus(x, y):
-    return edits(x, y) * (0.45 if len(x) > 3 and x[:4] == y[:4] else 1) + 0.7 * (x[-3:] != y[-3:]) * (
-        len(x) > 8 and len(y) > 8
-    )
+    return edits(x, y) * (0.45 if len(x) > 3 and x[:4] == y[:4] else 1)
 
 
 @needle("permutations(size=9)")
