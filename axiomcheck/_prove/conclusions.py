@@ -178,8 +178,8 @@ class Attempt:
         if not self.formula.doubt and (term := nonnegative_term(self.e, self.facts)):
             zero = compare("eq", term, 0)
             if self.facts.holds(compare("eq", ex.coord("x"), ex.coord("y")), (zero,)):
-                last = Step("So d = 0 makes every term 0, and z3 finds that then xᵢ = yᵢ.")
-                return "term by term", (_termwise(term), last)
+                last = "So d = 0 makes every term 0, and z3 finds that then xᵢ = yᵢ."
+                return "term by term", (_termwise(term), Step(last))
         return "d = 0 is not shown to force x = y" if found else self._no_rule()
 
     def translation(self) -> Argument | str:
