@@ -7,8 +7,7 @@ from typing import Any
 
 from axiomcheck import _engine
 from axiomcheck._api.report import Report, SweepReport
-from axiomcheck._catalogue.registry import GivenParams, read_params, several
-from axiomcheck._core.axioms import PROPERTIES
+from axiomcheck._catalogue.registry import GivenParams, read_params, read_properties
 from axiomcheck._core.distance import Effort
 from axiomcheck._core.errors import InputError
 from axiomcheck._report.outcome import Outcome
@@ -34,11 +33,9 @@ def check(
 
     The function runs in this process, so `timeout` cannot end a call that never returns.
     """
-    effort, asked = _effort(seed, calls, timeout), several(properties)
-    if unknown := [key for key in asked if key not in PROPERTIES]:
-        raise InputError(f"Unknown property {unknown[0]!r}. Choose from {', '.join(PROPERTIES)}.")
-    found = replace(resolve(distance, domain=domain, params=params), properties=asked)
-    result = _engine.examine(found, effort)
+    effort, asked = _effort(seed, calls, timeout), read_properties(properties)
+    found = resolve(distance, domain=domain, params=params)
+    result = _engine.examine(replace(found, properties=asked or found.properties), effort)
     return Report(Outcome(result), effort.seed)
 
 

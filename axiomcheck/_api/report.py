@@ -1,6 +1,5 @@
 """What `check` and `sweep` return."""
 
-import base64
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
@@ -8,7 +7,7 @@ from click import unstyle
 
 from axiomcheck._core.findings import Finding, Undefined
 from axiomcheck._core.sweep import Stretch, Sweep
-from axiomcheck._report import json, markdown, sweep, terminal, wording
+from axiomcheck._report import figures, json, markdown, pages, sweep, terminal, wording
 from axiomcheck._report.outcome import Outcome
 from axiomcheck._report.text import for_notebook
 
@@ -55,7 +54,7 @@ class Report(_ByAxiom[Finding]):
         return self._outcome.result.notes
 
     def to_markdown(self) -> str:
-        """The page that `--report` writes."""
+        """The page that `--report` writes, without its figures."""
         return markdown.document(markdown.page(self._outcome.result))
 
     def to_json(self) -> str:
@@ -66,7 +65,8 @@ class Report(_ByAxiom[Finding]):
         return unstyle(terminal.render(self._outcome.result))
 
     def _repr_markdown_(self) -> str:
-        return for_notebook(markdown.brief(self._outcome.result))
+        result = self._outcome.result
+        return for_notebook(markdown.brief(result, pages.embedded(result)))
 
 
 class SweepReport(_ByAxiom[tuple[Stretch, ...]]):
@@ -88,5 +88,4 @@ class SweepReport(_ByAxiom[tuple[Stretch, ...]]):
         return unstyle(sweep.text(self._sweep))
 
     def _repr_markdown_(self) -> str:
-        plot = base64.b64encode(sweep.plot(self._sweep, "png")).decode()
-        return for_notebook(sweep.page(self._sweep, f"data:image/png;base64,{plot}"))
+        return for_notebook(sweep.page(self._sweep, figures.inline(sweep.plot(self._sweep, "png"))))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar, overload
 
+from axiomcheck._core.axioms import PROPERTIES
 from axiomcheck._core.distance import Distance
 from axiomcheck._core.errors import InputError
 from axiomcheck._core.expectation import Expectation
@@ -30,6 +31,7 @@ def register(
     name: str | None = ...,
     domain: Any = ...,
     params: GivenParams = ...,
+    properties: str | Iterable[str] = ...,
     expect: str = ...,
     breaks: str | Iterable[str] = ...,
     allow_undefined: bool = ...,
@@ -42,6 +44,7 @@ def register(
     name: str | None = None,
     domain: Any = None,
     params: GivenParams = None,
+    properties: str | Iterable[str] = (),
     expect: str = "metric",
     breaks: str | Iterable[str] = (),
     allow_undefined: bool = False,
@@ -57,6 +60,7 @@ def register(
             domain=None if domain is None else as_domain(domain),
             params=read_params(params),
             expectation=expectation,
+            properties=read_properties(properties),
         )
         REGISTERED[module, distance.name] = distance
         return function
@@ -90,6 +94,13 @@ def read_expectation(
     require_proof: bool = False,
 ) -> Expectation:
     return Expectation(expect, several(breaks), allow_undefined, require_proof)
+
+
+def read_properties(given: str | Iterable[str]) -> tuple[str, ...]:
+    keys = several(given)
+    if unknown := [key for key in keys if key not in PROPERTIES]:
+        raise InputError(f"Unknown property {unknown[0]!r}. Choose from {', '.join(PROPERTIES)}.")
+    return keys
 
 
 def several(given: str | Iterable[str]) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """axiomcheck all"""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -9,21 +10,24 @@ from axiomcheck._cli.output import finish
 from axiomcheck._cli.progress import watching
 from axiomcheck._core.distance import Effort
 from axiomcheck._core.errors import InputError
-from axiomcheck._report import markdown, terminal
-from axiomcheck._report.files import require_ours, stems, write_generated
+from axiomcheck._report import pages, survey, terminal
+from axiomcheck._report.files import require_ours, write_generated
+from axiomcheck._report.markdown import document
 from axiomcheck._report.text import printable
+from axiomcheck._targets.project import read_project
 from axiomcheck._targets.running import check_all, discover
+
+REPORTS = Path("reports")
 
 
 @click.command("all")
 @click.option(
     "--out",
     type=options.PATH,
-    default="reports",
-    show_default=True,
     metavar="DIR",
-    help="The folder for the reports.",
+    help=f"The folder for the pages.  [default: {REPORTS}]",
 )
+@options.report
 @click.option("--no-builtins", is_flag=True, help="Check only the project's own distances.")
 @options.calls
 @options.timeout
@@ -32,7 +36,8 @@ from axiomcheck._targets.running import check_all, discover
 @options.json
 @options.junit
 def all_(
-    out: Path,
+    out: Path | None,
+    report: Path | None,
     no_builtins: bool,
     calls: int,
     timeout: float,
@@ -44,25 +49,42 @@ def all_(
     """Check every registered distance, and write reports.
 
     These are the built-in distances, those in [tool.axiomcheck] and those of installed packages.
-    Each is compared with what it declares, so known failures exit 0.
+    Each is compared with what it declares, so known failures exit 0. With --report, one page takes
+    the place of the folder.
 
     \b
     Examples:
       axiomcheck all
       axiomcheck all --no-builtins --junit axioms.xml
+      axiomcheck all --no-builtins --config survey.toml --report survey.md
     """
-    targets, failures = discover(config, not no_builtins, timeout)
+    if out and report:
+        raise InputError("Give either --out for a folder of pages or --report for one, not both.")
+    project = read_project(config)
+    versions = project.versions()
+    targets, failures = discover(project, not no_builtins, timeout)
     if not targets and not failures:
         raise InputError("There is nothing to check: no distance is listed in [tool.axiomcheck].")
     names = [target.label for target in targets]
-    pages = stems([*names, *(failure.result.name for failure in failures)])
-    index, *paths = (out / f"{stem}.md" for stem in ("README", *pages))
-    for path in (index, *paths):
+    folder = pages.Folder(out or REPORTS, [*names, *(f.result.name for f in failures)])
+    for path in () if report else folder.paths(facts=not no_builtins):
         require_ours(path)
     with watching(names) as watcher:
         outcomes = check_all(targets, config, Effort(seed, calls, timeout), watcher) + failures
-    files = {path: markdown.page(o.result) for path, o in zip(paths, outcomes, strict=True)}
-    files[index] = markdown.overview(outcomes, pages, seed)
-    write_generated({path: markdown.document(blocks) for path, blocks in files.items()})
-    text = f"{terminal.overview(outcomes)} Proofs and counterexamples: {printable(str(index))}"
+    about = survey.About(project.title, versions, seed)
+    if report:
+        groups = [*(target.group for target in targets), *[""] * len(failures)]
+        write_generated({report: document(survey.page(outcomes, groups, about))})
+    else:
+        write_generated(folder.files(outcomes, about, None if no_builtins else _facts(seed)))
+    where = printable(str(report or folder.index))
+    text = f"{terminal.overview(outcomes)} Proofs and counterexamples: {where}"
     finish(text, outcomes, json_file, junit, seed)
+
+
+def _facts(seed: int) -> list[str]:
+    from axiomcheck._facts import establish
+    from axiomcheck._report import facts
+
+    with watching(["facts"]) as watcher:
+        return facts.page(establish(seed, partial(watcher, 0)))

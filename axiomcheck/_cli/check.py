@@ -11,7 +11,7 @@ from axiomcheck._core.axioms import PROPERTIES
 from axiomcheck._core.distance import Effort
 from axiomcheck._core.expectation import Exit, Expectation
 from axiomcheck._core.params import Params
-from axiomcheck._report import markdown, terminal
+from axiomcheck._report import pages, terminal
 from axiomcheck._report.files import write_generated
 from axiomcheck._report.outcome import gravest
 from axiomcheck._targets.running import check_all
@@ -84,7 +84,6 @@ def check(
     if len(errors) == len(outcomes):
         fail("\n".join(dict.fromkeys(e.message for e in errors)), gravest(e.exit for e in errors))
     if report:
-        blocks = (block for outcome in outcomes for block in markdown.page(outcome.result))
-        write_generated({report: markdown.document(blocks)})
+        write_generated(pages.report([outcome.result for outcome in outcomes], report))
     text = "\n\n".join(map(terminal.render_outcome, outcomes))
     finish(text, outcomes, json_file, junit, seed)

@@ -11,6 +11,7 @@ from axiomcheck._core.params import describe_params
 from axiomcheck._report.outcome import Outcome, gravest
 from axiomcheck._report.terminal import columns
 from axiomcheck._report.text import printable
+from axiomcheck._targets.project import read_project
 from axiomcheck._targets.running import describe_all, discover
 
 
@@ -23,7 +24,7 @@ def list_(config: Path | None) -> None:
     Example:
       axiomcheck list
     """
-    targets, failures = discover(config, True, Effort.timeout)
+    targets, failures = discover(read_project(config), True, Effort.timeout)
     outcomes = describe_all(targets, config, Effort.timeout) + failures
     rows = [_row(outcome) for outcome in outcomes if not outcome.error]
     click.echo(columns([["name", "declared", "domain"], *rows]))

@@ -1,9 +1,10 @@
 """Results as Markdown that GitHub renders: the answer, the evidence, then what was tried."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from axiomcheck._core.axioms import AXIOMS, CLASSES, TRIANGLE, Axiom
-from axiomcheck._core.findings import Finding, Proof, Result, Verdict, Witness
+from axiomcheck._core.findings import Finding, Proof, Result, Step, Verdict, Witness
 from axiomcheck._core.params import describe_params
 from axiomcheck._core.points import source
 from axiomcheck._report import wording
@@ -11,6 +12,7 @@ from axiomcheck._report.files import MARK
 from axiomcheck._report.outcome import Outcome
 from axiomcheck._report.text import code, escape, fence, math, paragraphs, table
 
+TITLES = [axiom.title.capitalize() for axiom in AXIOMS.values()]
 MEANINGS = {
     Verdict.PROVED: "derived for the whole domain over the real numbers, or every case was tried",
     Verdict.REFUTED: "there is a counterexample in the domain, and it replays on the function",
@@ -19,12 +21,23 @@ MEANINGS = {
 }
 
 
+@dataclass(frozen=True)
+class Images:
+    """A page's figures, as blocks of Markdown."""
+
+    detour: str = ""  # the simplest counterexample to the triangle inequality
+    lesson: tuple[str, ...] = ()  # a section that illustrates the formula
+
+
+NO_IMAGES = Images()
+
+
 def document(blocks: Iterable[str]) -> str:
     """Blocks of Markdown as a file that is marked as generated."""
     return paragraphs([MARK, *blocks]) + "\n"
 
 
-def page(result: Result) -> list[str]:
+def page(result: Result, images: Images = NO_IMAGES) -> list[str]:
     return [
         f"# {escape(result.name)}",
         answer(result),
@@ -32,27 +45,31 @@ def page(result: Result) -> list[str]:
         "## Verdicts",
         verdict_table(result),
         *map(escape, wording.reasons(result)),
-        *_counterexamples(result),
+        *_counterexamples(result, images.detour),
+        *images.lesson,
         *section("Undefined inputs", bullets(map(wording.undefined, result.undefined))),
         *section("Repairs", *_repairs(result)),
-        *section("Proofs", *_proofs(result)),
+        *section("Proofs", *proofs(wording.findings(result))),
         *section("What the search tried", *_search(result)),
         *section("Notes", bullets(result.notes)),
     ]
 
 
-def brief(result: Result) -> list[str]:
+def brief(result: Result, images: Images = NO_IMAGES) -> list[str]:
     """For a notebook: the answer and the simplest counterexamples, with the whole page folded."""
     blocks = [answer(result), verdict_table(result), *map(escape, wording.reasons(result))]
     for finding in wording.findings(result):
         if finding.witnesses:
             blocks.append(f"**Against {wording.named(finding.axiom)}**")
             blocks += worked(finding.axiom, finding.witnesses[0])
+            blocks.append(images.detour if finding.axiom is TRIANGLE else "")
     undefined = bullets(f"Undefined: {wording.undefined(case)}" for case in result.undefined)
     return [*blocks, undefined, bullets(result.notes), folded("The full report", *page(result))]
 
 
-def overview(outcomes: Sequence[Outcome], stems: Sequence[str], seed: int) -> list[str]:
+def overview(
+    outcomes: Sequence[Outcome], stems: Sequence[str], title: str, *remarks: str
+) -> list[str]:
     rows = [
         [
             f"[{escape(outcome.result.name)}]({stem}.md)",
@@ -62,18 +79,27 @@ def overview(outcomes: Sequence[Outcome], stems: Sequence[str], seed: int) -> li
         ]
         for outcome, stem in zip(outcomes, stems, strict=True)
     ]
-    titles = [axiom.title.capitalize() for axiom in AXIOMS.values()]
-    surprises = (f"{o.result.name}: {s.message}" for o in outcomes for s in o.surprises)
+    return [
+        f"# {escape(title)}",
+        " ".join(["Each name leads to its proofs and counterexamples.", *filter(None, remarks)]),
+        table(["Distance", *TITLES, "Class", "Domain"], rows),
+        *surprises(outcomes),
+        *legend(),
+    ]
+
+
+def surprises(outcomes: Sequence[Outcome]) -> list[str]:
+    lines = (f"{o.result.name}: {s.message}" for o in outcomes for s in o.surprises)
+    return section("Not as declared", bullets(lines))
+
+
+def legend() -> list[str]:
     lacks = {
         name: [axiom.title for key, axiom in AXIOMS.items() if key in keys]
         for name, keys in CLASSES.items()
     }
     return [
-        "# Which distances are metrics?",
-        f"Each name leads to its proofs and counterexamples. The search used seed {seed}.",
-        table(["Distance", *titles, "Class", "Domain"], rows),
-        *section("Not as declared", bullets(surprises)),
-        "## How to read the table",
+        "## How to read the verdicts",
         table(["Axiom", "Statement"], [[a.title, a.statement] for a in AXIOMS.values()]),
         table(["Verdict", "Meaning"], [[verdict(v), text] for v, text in MEANINGS.items()]),
         table(["Class", "May lack"], [[k, ", ".join(v) or "nothing"] for k, v in lacks.items()]),
@@ -158,7 +184,7 @@ def _definition(result: Result) -> Iterator[str]:
         yield folded("How the formula was read from the code", bullets(result.reading))
 
 
-def _counterexamples(result: Result) -> Iterator[str]:
+def _counterexamples(result: Result, detour: str) -> Iterator[str]:
     for finding in wording.findings(result):
         axiom, count = finding.axiom, len(finding.witnesses)
         if count:
@@ -169,6 +195,7 @@ def _counterexamples(result: Result) -> Iterator[str]:
                 titles = {0: "The simplest", count - 1: "The worst found"}
                 yield f"### {titles.get(index, 'Another')}"
             yield from worked(axiom, witness)
+            yield detour if axiom is TRIANGLE and not index else ""
             python = reproduction(result.setup, axiom, witness)
             yield folded("In Python", python) if index else python
         if count and finding.worst_ratio:
@@ -188,19 +215,20 @@ def _repairs(result: Result) -> Iterator[str]:
         yield fix.code and fence(fix.code, "python")
 
 
-def _proofs(result: Result) -> Iterator[str]:
+def proofs(findings: Iterable[Finding]) -> Iterator[str]:
     # One derivation often gives several axioms, and is then shown once.
     shared: dict[Proof, list[Axiom]] = {}
-    for finding in wording.findings(result):
+    for finding in findings:
         if finding.proof:
             shared.setdefault(finding.proof, []).append(finding.axiom)
     for proof, axioms in shared.items():
         title = f"Proof of {wording.listed(map(wording.named, axioms))}"
-        yield folded(title, escape(wording.sentence(f"Scope: {proof.scope}")), *_steps(proof))
+        scope = escape(wording.sentence(f"Scope: {proof.scope}"))
+        yield folded(title, scope, *numbered(proof.steps))
 
 
-def _steps(proof: Proof) -> Iterator[str]:
-    for number, step in enumerate(proof.steps, 1):
+def numbered(steps: Iterable[Step]) -> Iterator[str]:
+    for number, step in enumerate(steps, 1):
         cited = " *(Cited theorem, matched by structure.)*" if step.cited else ""
         yield f"{number}. {escape(step.text)}{cited}"
         if step.math:

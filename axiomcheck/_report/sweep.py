@@ -9,7 +9,7 @@ from axiomcheck._core.expectation import Exit
 from axiomcheck._core.findings import Verdict, Witness
 from axiomcheck._core.sweep import Stretch, Sweep
 from axiomcheck._report import figures, json, markdown, terminal, wording
-from axiomcheck._report.text import escape, fence, printable, table
+from axiomcheck._report.text import escape, fence, image, printable, table
 
 CAVEAT = "A proof covers its whole stretch. Any other verdict stands for the values tried in it."
 # From here on, the largest ratio would flatten the others on a linear axis.
@@ -68,15 +68,13 @@ def page(sweep: Sweep, figure: str | None = None) -> list[str]:
             f"## Counterexample to {wording.named(axiom)}, {escape(_span(sweep, stretch))}"
         )
         blocks += markdown.worked(axiom, witness)
-    alt = escape(
-        f"The worst triangle ratio against {sweep.parameter}: the inequality is {triangle}"
-    )
+    alt = f"The worst triangle ratio against {sweep.parameter}: the inequality is {triangle}"
     ratios = [[f"{value:.10g}", wording.ratio_text(ratio)] for value, ratio in sorted(sweep.ratios)]
     return [
         *blocks,
         "## The worst triangle ratio",
         "The largest d(x,z) / (d(x,y) + d(y,z)) found at each value. A metric's never exceeds 1.",
-        f"![{alt}]({figure})" if figure else "",
+        image(alt, figure) if figure else "",
         markdown.folded("The values", table([escape(sweep.parameter), "Worst ratio"], ratios)),
     ]
 

@@ -46,6 +46,10 @@ def math(latex: str) -> str:
     return "$`" + printable(latex).replace("`", "'") + "`$"
 
 
+def image(alt: str, address: str) -> str:
+    return f"![{escape(alt)}]({address})"
+
+
 def table(header: list[str], rows: list[list[str]]) -> str:
     """A table of cells that are Markdown already. GitHub splits at any bare |, even in code."""
     lines = [header, ["---"] * len(header), *rows]

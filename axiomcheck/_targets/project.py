@@ -3,19 +3,25 @@
 import os
 import tomllib
 from dataclasses import dataclass
-from importlib.metadata import entry_points
+from importlib.metadata import PackageNotFoundError, entry_points, version
 from pathlib import Path
 from typing import Any
 
-from axiomcheck._catalogue.registry import read_expectation, read_params
+from axiomcheck._catalogue.registry import read_expectation, read_params, read_properties
 from axiomcheck._core.errors import InputError
 from axiomcheck._targets.loading import REFERENCE
 from axiomcheck._targets.target import Target
 
 GROUP = "axiomcheck.distances"
+TITLE = "Which distances are metrics?"
 
 # The stored format. Keys may be added, and none may change its meaning.
-_TOP = {"modules": "a list of strings", "distances": "a list of tables"}
+_TOP = {
+    "modules": "a list of strings",
+    "distances": "a list of tables",
+    "title": "a string",
+    "packages": "a list of strings",
+}
 _EXPECTATION = {
     "expect": "a string",
     "breaks": "a list of strings",
@@ -23,7 +29,8 @@ _EXPECTATION = {
     "require_proof": "true or false",
 }
 _ENTRY = {
-    **dict.fromkeys(("target", "name", "domain", "data"), "a string"),
+    **dict.fromkeys(("target", "name", "domain", "data", "group"), "a string"),
+    "properties": "a list of strings",
     "params": "a list of strings or a table",
     **_EXPECTATION,
 }
@@ -34,6 +41,16 @@ class Project:
     targets: tuple[Target, ...]
     modules: tuple[str, ...]  # imported for their @register calls
     folder: Path
+    title: str  # of the overview
+    packages: tuple[str, ...]  # whose versions the overview gives
+
+    def versions(self) -> dict[str, str]:
+        try:
+            return {package: version(package) for package in self.packages}
+        except PackageNotFoundError as error:
+            raise InputError(
+                f"{error.name} is among the packages of [tool.axiomcheck], but is not installed."
+            ) from None
 
 
 def read_project(config: Path | None = None) -> Project:
@@ -43,6 +60,8 @@ def read_project(config: Path | None = None) -> Project:
     folder = path.parent if path else Path()
     try:
         table = _table(path, required=config is not None) if path else {}
+        if not all(map(str.strip, table.get("packages", []))):
+            raise InputError("One of the packages has no name.")
         targets = [_target(entry, folder) for entry in table.get("distances", [])]
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -53,7 +72,8 @@ def read_project(config: Path | None = None) -> Project:
         else:
             modules.append(point.module)
     require_distinct([target.label for target in targets])
-    return Project(tuple(targets), tuple(dict.fromkeys(modules)), folder)
+    title, packages = table.get("title") or TITLE, tuple(table.get("packages", []))
+    return Project(tuple(targets), tuple(dict.fromkeys(modules)), folder, title, packages)
 
 
 def require_distinct(names: list[str]) -> None:
@@ -91,6 +111,8 @@ def _target(entry: dict[str, Any], folder: Path) -> Target:
         params=read_params(entry.get("params")),
         expectation=read_expectation(**expected) if expected else None,
         folder=folder,
+        properties=read_properties(entry.get("properties", ())),
+        group=entry.get("group", ""),
     )
 
 

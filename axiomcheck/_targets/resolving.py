@@ -68,7 +68,7 @@ def _override(distance: Distance, target: Target) -> Distance:
         name=target.name or distance.name,
         domain=domain,
         notes=notes,
-        properties=target.properties,
+        properties=target.properties or distance.properties,
         params={**distance.params, **target.params},
         expectation=target.expectation or distance.expectation,
     )

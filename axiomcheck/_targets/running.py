@@ -16,7 +16,7 @@ from axiomcheck._report.outcome import Outcome
 from axiomcheck._targets.child import Line
 from axiomcheck._targets.loading import load_module
 from axiomcheck._targets.processes import Ending, Watcher, run_apart
-from axiomcheck._targets.project import read_project, require_distinct
+from axiomcheck._targets.project import Project, require_distinct
 from axiomcheck._targets.resolving import resolve_target
 from axiomcheck._targets.target import BUILT_IN, Target
 
@@ -24,10 +24,9 @@ DEAR_IMPORTS = ("hypothesis.strategies", "sympy")
 
 
 def discover(
-    config: Path | None, builtins: bool, timeout: float
+    project: Project, builtins: bool, timeout: float
 ) -> tuple[list[Target], list[Outcome]]:
     """Every registered distance, and an outcome for each module that could not be imported."""
-    project = read_project(config)
     jobs = [partial(_names, module, project.folder) for module in project.modules]
     found: dict[tuple[str, str], Target] = {}
     failures = []

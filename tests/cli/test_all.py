@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -20,12 +21,24 @@ SETTLED = {
 
 
 def pages(folder):
-    return sorted(path.name for path in folder.glob("*.md"))
+    """Without the survey, which has a command of its own."""
+    return sorted({path.name for path in folder.glob("*.md")} - {"libraries.md"})
 
 
 def verdict_rows(folder):
     lines = (folder / "README.md").read_text(encoding="utf-8").splitlines()
     return [line for line in lines if line.startswith("| [")]
+
+
+def claims(folder):
+    """Each fact's statement and its kind of evidence."""
+    text = (folder / "facts.md").read_text(encoding="utf-8")
+    return re.findall(r"^\| \d[a-z] \| (.*) \| [\d,]+ \|$", text, re.MULTILINE)
+
+
+def figures_shown(folder):
+    text = "".join(page.read_text(encoding="utf-8") for page in folder.glob("*.md"))
+    return set(re.findall(r"^!\[.+\]\((.+)\)$", text, re.MULTILINE))
 
 
 def test_all_in_an_empty_folder_gives_the_committed_reports(shell, repository):
@@ -42,6 +55,11 @@ def test_all_in_an_empty_folder_gives_the_committed_reports(shell, repository):
     assert len(verdict_rows(fresh)) == len(results)
     assert verdict_rows(committed) == verdict_rows(fresh), stale
     assert pages(committed) == pages(fresh), stale
+    assert claims(committed) == claims(fresh) != [], stale
+    for folder in fresh, committed:
+        assert figures_shown(folder) == {f"figures/{p.name}" for p in folder.glob("figures/*")}, (
+            stale
+        )
 
 
 def test_a_users_own_readme_stops_the_run(shell):

@@ -1,5 +1,6 @@
 """The style that all figures share: the same bytes each time, legible on light and dark pages."""
 
+import base64
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,3 +43,8 @@ def save(figure: "Figure", kind: str = "svg") -> bytes:
     metadata = {"Creator": GENERATED, "Date": None} if kind == "svg" else {"Software": GENERATED}
     figure.savefig(stream, format=kind, metadata=metadata, dpi=144)
     return stream.getvalue()
+
+
+def inline(png: bytes) -> str:
+    """An address that holds the image itself, for a notebook."""
+    return f"data:image/png;base64,{base64.b64encode(png).decode()}"

@@ -1,0 +1,24 @@
+"""Facts about the built-in distances. Each run argues for them anew, and tests them."""
+
+from axiomcheck._core.distance import Progress
+from axiomcheck._core.errors import InternalError
+from axiomcheck._facts import angles, hyperbolic, minkowski
+from axiomcheck._facts.claim import Checked, Claim, Unfounded
+
+# Each fact by its title, with the claims that make it up.
+FACTS = angles.FACTS | minkowski.FACTS | hyperbolic.FACTS
+
+
+def establish(seed: int, progress: Progress) -> dict[str, list[Checked]]:
+    checked = {}
+    for index, (title, claims) in enumerate(FACTS.items()):
+        progress("deriving", index / len(FACTS))
+        checked[title] = [_check(claim, seed) for claim in claims]
+    return checked
+
+
+def _check(claim: Claim, seed: int) -> Checked:
+    try:
+        return Checked(claim.statement, claim.argue(seed), claim.test(seed))
+    except Unfounded as cause:
+        raise InternalError(f"{claim.statement} But {cause}.") from None

@@ -1,0 +1,42 @@
+"""Claims that are verdicts of the engine. Its search is their property test."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import cache
+
+from axiomcheck._core.axioms import AXIOMS, PROPERTIES
+from axiomcheck._core.distance import Distance, Effort
+from axiomcheck._core.findings import Finding, Verdict
+from axiomcheck._engine.invariance import invariances
+from axiomcheck._engine.path import Examination
+from axiomcheck._facts.claim import Argument, Claim, Kind, Unfounded
+
+CALLS = 2000
+
+
+def proved(statement: str, distance: Distance, keys: Collection[str] = tuple(AXIOMS)) -> Claim:
+    return _claim(statement, distance, keys, Verdict.PROVED)
+
+
+def refuted(statement: str, distance: Distance, key: str) -> Claim:
+    return _claim(statement, distance, [key], Verdict.REFUTED)
+
+
+def _claim(statement: str, distance: Distance, keys: Collection[str], verdict: Verdict) -> Claim:
+    asked = replace(distance, properties=tuple(key for key in keys if key in PROPERTIES))
+
+    @cache
+    def findings(seed: int) -> tuple[Finding, ...]:
+        examination = Examination(asked, Effort(seed, CALLS), None)
+        found = invariances(examination) or examination.result().findings
+        for key in keys:
+            if found[key].verdict is not verdict:
+                raise Unfounded(f"{found[key].axiom.title} is {found[key].verdict}")
+        return tuple(found[key] for key in keys)
+
+    def argue(seed: int) -> Argument:
+        steps = [step for f in findings(seed) if f.proof for step in f.proof.steps]
+        kind = Kind.CITED if any(step.cited for step in steps) else Kind.PROVER
+        return Argument(kind if steps else Kind.WITNESS, findings=findings(seed))
+
+    return Claim(statement, argue, lambda seed: sum(f.tried for f in findings(seed)))

@@ -1,0 +1,92 @@
+"""Many distances on one page: in groups, with a counterexample for each failure."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from axiomcheck._core.findings import Result
+from axiomcheck._core.params import describe_params
+from axiomcheck._report import markdown, wording
+from axiomcheck._report.outcome import Outcome
+from axiomcheck._report.text import code, escape, table
+
+UNGROUPED = "Other distances"
+
+
+@dataclass(frozen=True)
+class About:
+    """What an overview says of the run."""
+
+    title: str
+    versions: Mapping[str, str]
+    seed: int
+
+    def sentence(self) -> str:
+        named = [f"{package} {version}" for package, version in self.versions.items()]
+        on = f", on {wording.listed(named)}" if named else ""
+        return escape(f"The search used seed {self.seed}{on}.")
+
+
+def page(outcomes: Sequence[Outcome], groups: Sequence[str], about: About) -> list[str]:
+    grouped: dict[str, list[Result]] = {}
+    for outcome, group in zip(outcomes, groups, strict=True):
+        rest = UNGROUPED if any(groups) else "Distances"
+        grouped.setdefault(group or rest, []).append(outcome.result)
+    glance = [
+        [
+            escape(group),
+            f"{sum(bool(r.broken) for r in results)} of {len(results)}",
+            _names(results),
+        ]
+        for group, results in grouped.items()
+    ]
+    return [
+        f"# {escape(about.title)}",
+        table(["Group", "Not metrics", "Which"], glance),
+        about.sentence(),
+        *markdown.surprises(outcomes),
+        *(block for group, results in grouped.items() for block in _group(group, results)),
+        *markdown.legend(),
+    ]
+
+
+def _names(results: Sequence[Result]) -> str:
+    return ", ".join(f"**{escape(result.name)}**" for result in results if result.broken)
+
+
+def _group(title: str, results: Sequence[Result]) -> Iterator[str]:
+    rows = [
+        [
+            escape(result.name),
+            *(markdown.verdict(finding.verdict) for finding in result.findings.values()),
+            wording.kind(result),
+            escape(", ".join(filter(None, [result.domain, describe_params(result.params)]))),
+        ]
+        for result in results
+    ]
+    yield f"## {escape(title)}"
+    yield table(["Distance", *markdown.TITLES, "Class", "Domain"], rows)
+    if failures := [row for result in results for row in _failures(result)]:
+        yield table(["Distance", "Breaks", "At", "Because", "Evidence"], failures)
+    undefined = (f"{r.name}: {wording.undefined(c)}" for r in results for c in r.undefined[:1])
+    if listed := markdown.bullets(undefined):
+        yield "These give no number on some legal inputs, and were judged on the rest:"
+        yield listed
+    asked = (
+        f"{result.name}: {finding.axiom.title} is {finding.verdict}"
+        for result in results
+        for finding in result.properties.values()
+    )
+    yield markdown.bullets(asked)
+
+
+def _failures(result: Result) -> Iterator[list[str]]:
+    for finding in wording.findings(result):
+        for witness in finding.witnesses[:1]:
+            points = wording.assignments(finding.axiom.points, witness.points, witness.params)
+            yield [
+                escape(result.name),
+                finding.axiom.title,
+                ", ".join(map(code, points)),
+                escape(wording.violation(finding.axiom, witness)),
+                witness.evidence,
+            ]
