@@ -5,6 +5,7 @@ true metric whose calls are cheap. An argument keeps only the cases whose names 
 """
 
 import contextlib
+import gc
 import math
 import re
 import sys
@@ -110,6 +111,7 @@ def main(pattern=""):
     for case in cases:
         name, domain, seconds = case.function.__name__, parse_domain(case.domain), {}
         for method, run in METHODS.items():
+            gc.collect()  # so that no method pays for the garbage of the one before
             start = time.process_time()
             broken, calls = run(case.function, domain)
             seconds[method] = time.process_time() - start

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from axiomcheck._core.axioms import AtMost, Axiom, Equal
@@ -27,11 +28,11 @@ class Case:
     values: tuple[float, ...]  # on the axiom's `pairs`
     approximate: bool = False  # the floats stand for nearby points that no float reaches
 
-    @property
+    @cached_property
     def excess(self) -> float:
         return float(excess(self.axiom, self.values))
 
-    @property
+    @cached_property
     def largest(self) -> float:
         return max(map(abs, self.values))
 

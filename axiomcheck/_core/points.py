@@ -90,8 +90,10 @@ def identical(x: Point, y: Point) -> bool:
     return bool(equal or (x != x and y != y)) if isinstance(equal, bool) else bool(np.all(equal))
 
 
-def dissect(point: Point, depth: int = DEEPEST) -> tuple[NDArray[np.float64], list[str]]:
-    """The numbers in a point, wherever they stand, and its other parts as text."""
+def dissect(point: Point, depth: int = DEEPEST) -> tuple[NDArray[np.float64], list[object]]:
+    """The numbers in a point, wherever they stand, and its other parts in a form that compares."""
+    if isinstance(point, str | frozenset):
+        return np.empty(0), [point]
     if isinstance(point, np.ndarray) and point.dtype.kind in "fiu":
         return point.astype(float).ravel(), []
     if isinstance(point, Real | Decimal) and not isinstance(point, bool):

@@ -35,7 +35,7 @@ def _constants(bench: Bench, formula: "Formula") -> Iterator[Pool]:
     for length in dict.fromkeys([*sizes, *(1 / c for c in sizes), *map(math.sqrt, sizes)]):
         frame = bench.frame(1, 2)
         axis = (np.arange(frame.dim) == bench.rng.integers(frame.dim)) * frame.inward
-        start = np.clip(0, frame.low, frame.high)
+        start = frame.corner
         if frame.shape.surface:
             start = frame.anywhere(bench.rng)[0]
         yield "formula's constants", bench.domain._fit(start + STRADDLE[:, None] * length * axis)
@@ -60,7 +60,7 @@ def _branches(bench: Bench, formula: "Formula", params: Params) -> Iterator[Pool
         frame = bench.frame(1, 2, 3)
         x, way = frame.anywhere(bench.rng)[0], frame.step(bench.rng)[0]
         if bench.rng.random() < 0.5 and not frame.shape.surface:
-            x = np.clip(0, frame.low, frame.high)
+            x = frame.corner
 
         def sides(power: float, x: Array = x, way: Array = way) -> tuple[bool, ...]:
             ends = bench.domain._fit(np.array([x, x + 10**power * way]))

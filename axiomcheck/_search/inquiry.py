@@ -19,7 +19,7 @@ LAST_DIGITS = 8 * noise.EPSILON
 # After so many false leads, only those that survive a cheap test go to the formula.
 FALSE_LEADS = 4
 # Zeros looked at in one pool, and rulings asked for on one exhaustive table.
-ZEROS_PER_POOL = 6
+ZEROS_PER_POOL = 4
 EXHAUSTIVE_RULINGS = 40
 # Beside the largest distance, more than float32 leaves of a zero even under a square root.
 FAINT = 0.01
@@ -31,6 +31,7 @@ class Inquiry:
         self.tried = 0
         self.refutation: Ruling | None = None
         self.dismissed: list[Ruling] = []
+        self._apart: list[float] = []  # of each dismissed zero
         self.unexplained = False  # some failure was neither confirmed nor put down to noise
         self.nearest = -math.inf  # the largest excess seen
         self.last_digits = 0.0  # the largest margin too small to need a ruling
@@ -52,6 +53,8 @@ class Inquiry:
                 self.refutation = ruling
                 break
             self.dismissed.append(ruling)
+            if self.axiom is SEPARATION:
+                self._apart.append(self.apart(ruling.case))
             self.unexplained |= ruling.outcome is not Outcome.ROUNDING or self.axiom is SEPARATION
         return claims
 
@@ -84,10 +87,13 @@ class Inquiry:
         domain, sizes = self.judge.domain, claims.largest
         self.nearest = max(self.nearest, -float(sizes.min(initial=math.inf, where=sizes > 0)))
         small = np.flatnonzero(sizes <= ZERO * min(1.0, float(sizes.max())))
-        if not exhaustive and len(small) > ZEROS_PER_POOL:
-            small = small[np.linspace(0, len(small) - 1, ZEROS_PER_POOL).astype(int)]
         if exhaustive:
             self.unexplained |= self._blurred(claims)
+        elif len(small):
+            # Where d(x,y) = d(y,x), one of the two will do.
+            i, j = claims.tuples[:, small]
+            small = small[(i < j) | (claims.table.distances[j, i] != claims.values[0, small])]
+            small = small[:: len(small) // (ZEROS_PER_POOL + 1) + 1]
         leads = []
         for case in map(claims.case, small):
             if domain.same(*case.points):
@@ -122,9 +128,9 @@ class Inquiry:
             apart = self.apart(case)
             alike = [
                 ruling
-                for ruling in self.dismissed
+                for ruling, other in zip(self.dismissed, self._apart, strict=True)
                 if (ruling.case.largest > 0) == (case.largest > 0)
-                and (apart / 10 <= self.apart(ruling.case) <= apart * 10 or apart < DISTINCT**2)
+                and (apart / 10 <= other <= apart * 10 or apart < DISTINCT**2)
             ]
         else:
             alike = [
@@ -163,12 +169,13 @@ class Triangles:
                 if chosen.any():
                     self.failing.append(claims.case(np.where(chosen, ratios, 0).argmax()))
         # A detour through x or z itself is an equality under any distance.
-        proper = np.minimum(first, second) > 0
+        shorter = np.minimum(first, second)
+        proper = shorter > 0
         held = np.where(proper & (ratios <= 1 + LAST_DIGITS), ratios, 0)
         best = held.argmax()
         if held[best] > (ratio(self.tightest) if self.tightest else 0):
             self.tightest = claims.case(best)
-        slack = claims.excess / np.minimum(first, second)
+        slack = claims.excess / shorter
         slack = np.where(proper & (slack < -ZERO), slack, -np.inf)
         if slack.max() > -1:
             self.promising.append(claims.case(slack.argmax()))

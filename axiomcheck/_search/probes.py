@@ -46,7 +46,7 @@ def profiles(bench: Bench) -> Iterator[Pool]:
         x, y = frame.anywhere(rng, 2)
         fine = turn % 4 == 3
         if fine and not frame.shape.surface:
-            x = np.clip(0, frame.low, frame.high)
+            x = frame.corner
         top = float(np.linalg.norm(frame.span)) * (1 if frame.bounded else 1e6 if fine else 30)
         decades = DECADES + 6 * (not frame.bounded) if fine else 3 + (not frame.bounded)
         offset = (turn - turn // 4) * GOLDEN % 1

@@ -1,7 +1,7 @@
 """All distances within one pool. With m² calls, every axiom is tested on m³ triples."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -18,6 +18,10 @@ class Table:
     distances: Array  # NaN where the function is undefined
     approximate: bool = False
 
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.distances).any())
+
 
 class Claims:
     """One axiom on every tuple of a table's points on which the function is defined."""
@@ -26,15 +30,17 @@ class Claims:
         self.axiom, self.table = axiom, table
         self.tuples, cells = _tuples(axiom, len(table.points), repeats)
         self.values = table.distances.take(cells)
-        self.largest = np.abs(self.values).max(axis=0)
-        defined = self.largest == self.largest
-        if not defined.all():
+        if table.has_gaps:
+            defined = ~np.isnan(self.values).any(axis=0)
             self.tuples, self.values = self.tuples[:, defined], self.values[:, defined]
-            self.largest = self.largest[defined]
         self.excess: Array = excess(axiom, list(self.values))
 
     def __len__(self) -> int:
-        return len(self.largest)
+        return len(self.excess)
+
+    @cached_property
+    def largest(self) -> Array:
+        return np.asarray(np.abs(self.values).max(axis=0))
 
     def case(self, index: int | np.integer) -> Case:
         table = self.table

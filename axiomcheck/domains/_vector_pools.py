@@ -37,7 +37,7 @@ class Frame:
         room = np.where(high > low, np.minimum(high - low, 3), 3)
         self.unit = np.ones(self.dim) if shape.integer else 10 ** np.floor(np.log10(room / 2.5))
         self.inward = np.where(high <= 0, -1.0, 1.0)
-        nearest = np.clip(0, low, high)
+        self.corner = nearest = np.clip(0, low, high)  # the point nearest to 0
         whole = self.inward * np.round(np.ceil(np.abs(nearest) / self.unit - 1e-9) * self.unit, 14)
         self.origin = np.clip(whole + (self.unit if shape.positive else 0) * (low == 0), low, high)
         self.start = np.where(np.isfinite(low), low, np.minimum(nearest, high) - 3)
@@ -71,8 +71,7 @@ class Frame:
         """Where to put a figure of this size: anywhere, or where floats are fine enough for it."""
         if self.shape.surface in ("sphere", "simplex") or (scale < 1 and rng.random() < 0.5):
             return self.anywhere(rng)
-        corner = np.clip(0, self.low, self.high)
-        return np.asarray(corner + (self.anywhere(rng) - corner) * scale)
+        return np.asarray(self.corner + (self.anywhere(rng) - self.corner) * scale)
 
 
 def lattice(frame: Frame, width: int) -> Array:
@@ -170,8 +169,7 @@ def mixed_magnitudes(frame: Frame, rng: Generator) -> Array:
     powers = rng.uniform(-decades, 0 if frame.bounded else decades, (6, frame.dim))
     if rng.random() < 0.5:
         powers = powers[:, :1]
-    corner = np.clip(0, frame.low, frame.high)
-    return np.asarray(corner + (frame.anywhere(rng, 6) - corner) * 10**powers)
+    return np.asarray(frame.corner + (frame.anywhere(rng, 6) - frame.corner) * 10**powers)
 
 
 def sparse(frame: Frame, rng: Generator) -> Array:
