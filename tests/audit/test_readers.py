@@ -69,6 +69,7 @@ SAME = {
     "long with more columns": LONG.replace("\n", ",17,ok\n"),
     "long in another order": columns("source,target,distance\n" + LONG, [2, 0, 1]),
     "long with decimal commas": LONG.replace(",", ";").replace(".", ","),
+    "long with a no-break space": LONG.replace("New York", "New\xa0York", 1),
     "long with a repeat": LONG + "Köln,NA,3\n",
     "PHYLIP": "  4\nKöln      0 1.5 4.25 3\nNew York  1.5 0\n 2 7\n001       4.25 2 0 .5\n"
     "NA        3 7 .5 0\n",
@@ -100,6 +101,8 @@ REFUSED = {
     "0;1.200;3\n1.200;0;4\n3;4;0\n": "Line 1: '1.200' may be 1.200 or 1200",
     "x,y\n1.5,2\n3,4.5\n5,6\n": "--metric",
     "name,x,y\na,1.5,2\nb,3,4.5\nc,5,6\n": "3 rows and 2 columns.*--metric",
+    CLEAN + "Total,8.75,10.5,6.75,10.5\n": r"'Total' \(line 6\) has no column",
+    ",1.5,2\n1.5,0,3\n2.5,3,0\n": "Line 1 may hold labels or distances",
     "0,1,5\n0,2,3\n1,2,4\n": "--format bare or --format long",
     LONG + "Köln,NA,4\n": "Lines 3 and 7 give different distances",
     LONG + "Total,,18.25\n": "Line 7 lacks",
@@ -140,7 +143,7 @@ def test_long_form_keeps_directions_and_leaves_absent_pairs_unknown(saved):
     ("content", "note"),
     [
         ("My title\n" + CLEAN, "Line 1 is no part of the table"),
-        (LONG.replace("Köln", "KÖLN", 1), "'KÖLN' and 'Köln' look alike"),
+        (LONG.replace("Köln", "KÖLN", 1), "'KÖLN' (line 1) and 'Köln' (line 2) look alike"),
         (",12,30,4\n12,0,5,9\n30,5,0,2\n4,9,2,0\n", "If they are distances, pass --format bare"),
     ],
 )

@@ -145,7 +145,14 @@ def _is_header(top: Row, rest: list[_Line]) -> bool:
         return False
     if sorted(cells) == sorted(firsts):
         return True
+    unsure = InputError(
+        f"Line {top.line} may hold labels or distances. Pass --format labelled or --format bare."
+    )
     if len(cells) == len(rest) + 1 and not cells[0] and _mostly_zero(_diagonal(rest)):
+        # Numbers that match only in part are mistyped labels, or one-way distances.
+        partly = set() < set(cells) & set(firsts) < set(firsts)
+        if partly and all(map(is_number, firsts)) and not _counts(cells[1:]):
+            raise unsure
         return True
     if sorted(cells[1:]) == sorted(firsts):
         if is_text(cells[0]):
@@ -154,10 +161,7 @@ def _is_header(top: Row, rest: list[_Line]) -> bool:
         if not cells[0] and all(re.fullmatch(r"\d+", cell) for cell in cells[1:]):
             if not np.isnan(_diagonal(rest)).all():
                 return True
-            raise InputError(
-                f"Line {top.line} may hold labels or distances."
-                " Pass --format labelled or --format bare."
-            )
+            raise unsure
         return False
     return (
         _counts(cells) and len(cells) == len(rest) and _mostly_zero(_diagonal(rest, -1)[1:] or [0])
@@ -227,6 +231,8 @@ def _assemble(body: list[_Line], rows: list[str] | None, columns: list[str] | No
     misnamed = len(columns or body) != size
     width = len(columns) if columns and misnamed else max(widths)
     if misnamed or (width != size and len(widths) == 1):
+        if rows and columns and 2 * len(set(rows) & set(columns)) > size:
+            _order(rows, columns, lines)  # names the odd one out, such as a row of totals
         raise InputError(
             f"Lines {body[0].number} to {body[-1].number} hold {size} rows and {width} columns,"
             f" so this is not a square matrix. {_IF_POINTS}"

@@ -177,14 +177,18 @@ def read(table: Table, key: str | None) -> Matrix:
         if mirrored
         else "Each row stands for one direction."
     )
-    notes = (*skipped(above), reading, *(_lookalikes(labels) if np.isnan(values).any() else ()))
-    return Matrix(values, labels, notes, diagonal, mirrored)
+    notes = [*skipped(above), reading]
+    if np.isnan(values).any():
+        firsts = np.unique(ends, return_index=True)[1] // 2
+        notes += _lookalikes({label: lines[at] for label, at in zip(labels, firsts, strict=True)})
+    return Matrix(values, labels, tuple(notes), diagonal, mirrored)
 
 
-def _lookalikes(labels: list[str]) -> Iterator[str]:
+def _lookalikes(lines: dict[str, int]) -> Iterator[str]:
     """A label that is typed in two ways becomes two points, each with gaps."""
     first: dict[str, str] = {}
-    for label in filter(is_text, labels):
+    for label in filter(is_text, lines):
         if (other := first.setdefault(loosely(label), label)) != label:
-            yield f"{quoted(other)} and {quoted(label)} look alike, but are taken as two points."
+            both = " and ".join(f"{quoted(name)} (line {lines[name]})" for name in (other, label))
+            yield f"{both} look alike, but are taken as two points."
             return

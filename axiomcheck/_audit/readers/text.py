@@ -137,13 +137,13 @@ class Table:
     def __iter__(self) -> Iterator[Row]:
         """The rows that are neither blank nor a comment."""
         with self.path.open(encoding="utf-8-sig", newline="") as file:
-            # An é may be stored as one character or as two, and is the same label either way.
+            # A label is the same with an é of one character or two, or with a no-break space.
             source = (unicodedata.normalize("NFC", line) for line in file)
             if self.delimiter == " ":
                 source = (line.replace("\t", " ").strip() for line in source)
             reader = csv.reader(source, delimiter=self.delimiter, skipinitialspace=True)
             for raw in reader:
-                cells = [cell.strip() for cell in raw]
+                cells = [cell.strip().replace("\xa0", " ") for cell in raw]
                 if not any(cells) or self._is_comment(cells):
                     continue
                 if any(cells[: self._margin]):
