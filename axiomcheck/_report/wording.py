@@ -171,7 +171,8 @@ def violation(axiom: Axiom, witness: Witness) -> str:
             f"({part})" if " " in part or part[0] == "-" else part for part in parts
         )
         total = _equals("", values[1] + values[2], digits)
-        sign = "=" if exact[0] or total.startswith(" =") else "≈"
+        unrounded = all(_equals("", value, digits).startswith(" =") for value in values[1:])
+        sign = "=" if exact[0] or unrounded else "≈"
         return f"{sides[0]}  >  {names[1]} + {names[2]} {sign} {detour}{total}"
     if len(sides) == 2:
         return f"{sides[0]}  ≠  {sides[1]}"

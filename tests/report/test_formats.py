@@ -134,6 +134,11 @@ def test_a_slight_violation_is_shown_with_enough_digits():
     assert wording.violation(TRIANGLE, slight).startswith("d(x,z) = 2.0000003  >")
 
 
+def test_rounded_legs_are_not_written_as_equal_though_their_sum_is_short():
+    thirds = replace(WITNESS, values=(1.0, 1 / 6, 1 / 3))
+    assert wording.violation(TRIANGLE, thirds).endswith("d(y,z) ≈ 0.1667 + 0.3333 = 0.5")
+
+
 def test_a_sweep_gives_each_stretch_and_the_same_plot_each_time():
     page = "\n".join(sweep.page(SWEEP, "plot.svg"))
     assert r"refuted for 0.25 ≤ p \< 1 and proved for 1 ≤ p ≤ 4" in page

@@ -73,6 +73,17 @@ def test_a_declared_failure_that_is_not_found_fails(shell):
     assert "symmetry is declared to fail" in results["manhattan"]["surprises"][0]
 
 
+def test_properties_are_declared_in_the_config_or_at_registration(shell):
+    asking = 'properties = ["scaling"]'
+    shell.write("own.py", REGISTERING.replace('breaks="triangle"', f'breaks="triangle", {asking}'))
+    shell.write("pyproject.toml", f'[tool.axiomcheck]\nmodules = ["own.py"]\n{ENTRY}{asking}')
+    code, results = own(shell)
+    assert (code, results["plain"]["properties"]) == (0, {})
+    for name in "squared", "manhattan":
+        assert results[name]["properties"]["scaling"]["verdict"] == "refuted"
+    assert shell.results("manhattan")[0]["properties"]["scaling"]["verdict"] == "refuted"
+
+
 def test_data_is_found_beside_the_config(shell):
     shell.write("deep/axioms.toml", f'{ENTRY}data = "rows.csv"')
     shell.write("deep/rows.csv", "1,2\n3,4\n5,7\n")
@@ -103,6 +114,9 @@ def test_a_name_cannot_steer_its_page(shell):
         (f'{ENTRY}allow_undefined = "false"', "must be true or false"),
         (f'{ENTRY}expect = "Metric"', "Unknown class 'Metric'"),
         (f'{ENTRY}breaks = ["triangel"]', "Unknown axiom 'triangel'"),
+        (f'{ENTRY}properties = ["rotation"]', "Unknown property 'rotation'"),
+        (f'[tool.axiomcheck]\npackages = ["no-such-thing"]\n{ENTRY}', "is not installed"),
+        (f'[tool.axiomcheck]\npackages = [""]\n{ENTRY}', "has no name"),
         (ENTRY * 2, "Two distances are named 'manhattan'"),
         ("[project]", "nothing to check"),
     ],
