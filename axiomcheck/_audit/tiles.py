@@ -117,9 +117,13 @@ def scan_tile(out: Array, into: Array, rows: slice, columns: slice, plan: Plan) 
         first = pack(out[:, via], rows.start - via.start, plan.power, left)
         second = pack(into[:, via].T, via.start - columns.start, plan.power, right)
         run.relax(best, first, second, upper)
-        if plan.incomplete:
-            routes = _known(first) @ _known(second)
-            tally.complete += int((routes * _known(direct)).sum(dtype=np.float64))
+    inside = np.s_[: len(out), : len(into)]
+    if plan.incomplete:
+        # In bits, since a matrix product would start BLAS's threads inside each of ours.
+        routes = np.zeros((len(out), len(into)), np.int32)
+        for there, back in zip(_known(out, rows), _known(into, columns), strict=True):
+            routes += np.bitwise_count(there[:, None] & back)
+        tally.complete = int(routes[~np.isnan(direct[inside])].sum())
     tally.ratio = float(np.fmax.reduce(direct / best, axis=None, initial=0))
 
     limit = plan.slack.limit(direct)
@@ -136,7 +140,6 @@ def scan_tile(out: Array, into: Array, rows: slice, columns: slice, plan: Plan) 
         run.count(per_pair, per_via, limit, first, second)
         involved[via] = per_via[: via.stop - via.start]
 
-    inside = np.s_[: len(out), : len(into)]
     per_pair, excess = per_pair[inside], np.where(broken, direct - best, 0)[inside]
     involved[rows] += per_pair.sum(axis=1)
     involved[columns] += per_pair.sum(axis=0)
@@ -154,8 +157,13 @@ def scan_tile(out: Array, into: Array, rows: slice, columns: slice, plan: Plan) 
     return tally
 
 
-def _known(block: Array) -> Array:
-    return np.asarray(~np.isnan(block), np.float32)
+def _known(band: Array, at: slice) -> Array:
+    """A bit for each known entry off the diagonal: a word of 64 for each of the band's rows."""
+    height, width = band.shape
+    known = np.zeros((height, width + -width % 64), bool)
+    known[:, :width] = ~np.isnan(band)
+    np.fill_diagonal(known[:, at], False)
+    return np.packbits(known, axis=1).view(np.uint64).T.copy()
 
 
 def largest(block: Array) -> list[tuple[int, int]]:

@@ -66,6 +66,8 @@ def test_tiles_add_up_to_the_whole(loops, size, symmetric, kind):
     per_pair = np.array([(d[i, :, None] + d < d[i]).sum(axis=0) for i in range(size)])
     report = axiomcheck.audit(values)
     assert (report.triples, report.pairs) == (per_pair.sum(), np.count_nonzero(per_pair))
+    known = np.asarray(~np.isnan(d), float)
+    assert report["triangle"].tried == (known @ known * known).sum()
     cells = np.pad(per_pair, (0, 1)).reshape(size // 2 + 1, 2, -1, 2).sum(axis=(1, 3))
     assert np.array_equal(report._audit.scan.heat, cells)
     assert axiomcheck.audit(values, threads=1).to_json() == report.to_json()

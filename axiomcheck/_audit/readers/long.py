@@ -169,7 +169,7 @@ def read(table: Table, key: str | None) -> Matrix:
 
     names = header.cells if header else []
     roles = [
-        f"{role} in column {quoted(names[at]) if at < len(names) else at + 1}"
+        f"{role} in column {quoted(names[at]) if any(names[at : at + 1]) else at + 1}"
         for role, at in (("from", source), ("to", target), ("distance", distance))
     ]
     reading = f"Read as long form: {', '.join(roles)}. " + (
