@@ -19,7 +19,7 @@ from scipy.spatial.distance import cdist
 
 import axiomcheck
 
-REPEATS = 9
+ROUNDS = 5
 MEMORY_SIZE = 10_000
 
 
@@ -44,32 +44,32 @@ def numpy_rows(values):
     return 2 * count
 
 
-def timed(function, repeats):
-    """The least wall-clock and CPU seconds, and the result."""
-    walls, cpus = [], []
-    for _ in range(repeats):
-        wall, cpu = time.perf_counter(), time.process_time()
-        result = function()
-        walls.append(time.perf_counter() - wall)
-        cpus.append(time.process_time() - cpu)
-    return min(walls), min(cpus), result
+def timed(function):
+    """Wall-clock and CPU seconds."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    function()
+    return time.perf_counter() - wall, time.process_time() - cpu
 
 
 def speed(size, kind):
     values = matrix(size, kind)
-    axiomcheck.audit(values)  # loads the kernel
-    one, one_cpu, audit = timed(lambda: axiomcheck.audit(values, threads=1), REPEATS)
-    two, _, _ = timed(lambda: axiomcheck.audit(values, threads=2), REPEATS)
-    rows, rows_cpu, count = timed(lambda: numpy_rows(values), 2)
-    paths, _, _ = timed(lambda: floyd_warshall(values), 1)
+    audit, count = axiomcheck.audit(values), numpy_rows(values)  # also loads the kernel
     if count != audit.triples:
         raise SystemExit(f"NumPy counts {count} broken triples, and the audit {audit.triples}.")
+    rivals = {
+        "audit, one thread": lambda: axiomcheck.audit(values, threads=1),
+        "audit, two threads": lambda: axiomcheck.audit(values, threads=2),
+        "NumPy row loop": lambda: numpy_rows(values),
+        "SciPy Floyd-Warshall": lambda: floyd_warshall(values),
+    }
+    # In turns, so that a busy spell of the machine slows them all.
+    best = np.min([list(map(timed, rivals.values())) for _ in range(ROUNDS)], axis=0)
     print(f"{kind}, n = {size:,}, float64: {audit.pairs / (size**2 - size):.1%} of pairs broken")
-    print(f"  audit, one thread    {one:7.3f} s")
-    print(f"  audit, two threads   {two:7.3f} s   {one / two:.2f} times as fast as one")
-    print(f"  NumPy row loop       {rows:7.3f} s   {rows / one:.1f} times the audit's time", end="")
-    print(f" ({rows_cpu / one_cpu:.1f} in CPU time)")
-    print(f"  SciPy Floyd-Warshall {paths:7.3f} s   {paths / one:.1f} times the audit's time")
+    for name, (wall, cpu), ratios in zip(rivals, best, best / best[0], strict=True):
+        print(
+            f"  {name:21}{wall:7.3f} s ({ratios[0]:5.2f} x)  CPU{cpu:7.3f} s ({ratios[1]:5.2f} x)"
+        )
+    print(f"  two threads are {best[0, 0] / best[1, 0]:.2f} times as fast as one")
 
 
 def command(path):
