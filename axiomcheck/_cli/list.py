@@ -10,7 +10,7 @@ from axiomcheck._core.distance import Effort
 from axiomcheck._core.params import describe_params
 from axiomcheck._report.outcome import Outcome, gravest
 from axiomcheck._report.terminal import columns
-from axiomcheck._report.text import printable
+from axiomcheck._report.text import joined, printable
 from axiomcheck._targets.project import read_project
 from axiomcheck._targets.running import describe_all, discover
 
@@ -30,7 +30,8 @@ def list_(config: Path | None) -> None:
     click.echo(columns([["name", "declared", "domain"], *rows]))
     for outcome in outcomes:
         if outcome.error:
-            click.echo(printable(f"{outcome.result.name}: {outcome.error.message}"), err=True)
+            message = f"{outcome.result.name}: {joined(outcome.error.message)}"
+            click.echo(printable(message), err=True)
     sys.exit(int(gravest(outcome.exit for outcome in outcomes)))
 
 

@@ -1,10 +1,11 @@
 """A result beside what was expected of it, and the exit code that follows."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from axiomcheck._core.expectation import Exit, Expectation, Surprise
 from axiomcheck._core.findings import Result, Verdict
+from axiomcheck._report.text import joined
 
 # Among tests, this one stands beside the axioms: every legal input gives a number.
 DEFINED = "defined"
@@ -19,7 +20,9 @@ class Outcome:
 
     @property
     def surprises(self) -> list[Surprise]:
-        return [self.error] if self.error else self.expectation.surprises(self.result)
+        if self.error:
+            return [replace(self.error, message=joined(self.error.message))]
+        return self.expectation.surprises(self.result)
 
     @property
     def exit(self) -> Exit:
@@ -27,7 +30,7 @@ class Outcome:
 
     def surprise(self, test: str) -> Surprise | None:
         """Why the test of this axiom, or of DEFINED, does not pass."""
-        return self.error or next((s for s in self.surprises if (s.axiom or DEFINED) == test), None)
+        return next((s for s in self.surprises if self.error or (s.axiom or DEFINED) == test), None)
 
     def excuse(self, test: str) -> str:
         """Why a test that holds no surprise is still no pass."""

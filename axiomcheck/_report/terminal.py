@@ -12,7 +12,7 @@ from axiomcheck._core.expectation import Exit, Expectation
 from axiomcheck._core.findings import Result, Verdict, Witness
 from axiomcheck._report import wording
 from axiomcheck._report.outcome import DEFINED, Outcome
-from axiomcheck._report.text import printable
+from axiomcheck._report.text import joined, printable
 
 WIDTH = 100
 GROUNDS_WIDTH = WIDTH - len("  non-negativity  inconclusive  ")
@@ -32,7 +32,7 @@ def render_outcome(outcome: Outcome) -> str:
     """As `render`, with how the result compares to an expectation other than a plain metric."""
     result = outcome.result
     if outcome.error:
-        return f"{headline(result)}\n\n{paragraph(outcome.error.message)}"
+        return f"{headline(result)}\n\n{paragraph(joined(outcome.error.message))}"
     if outcome.expectation == Expectation():
         return render(result)
     return f"{render(result)}\n\n{paragraph(comparison(outcome))}"

@@ -23,6 +23,11 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
+def joined(message: str) -> str:
+    """An error's cause and its next step, which have a line each, as one paragraph."""
+    return re.sub(r"\n *", " ", message)
+
+
 def escape(text: str) -> str:
     """Markdown that shows the text as it is, in a paragraph, a heading or a table."""
     escaped = _MARKUP.sub(r"\\\g<0>", printable(text).strip())

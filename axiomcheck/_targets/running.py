@@ -13,6 +13,7 @@ from axiomcheck._core.expectation import Surprise
 from axiomcheck._core.findings import Finding, Result, Verdict
 from axiomcheck._core.sweep import Sweep
 from axiomcheck._report.outcome import Outcome
+from axiomcheck._report.text import joined
 from axiomcheck._targets.child import Line
 from axiomcheck._targets.loading import load_module
 from axiomcheck._targets.processes import Ending, Watcher, run_apart
@@ -105,7 +106,7 @@ def _outcome(target: Target, ending: Ending) -> Outcome:
     outcome: Outcome = ending.value or Outcome(Result(target.label, "", {}))
     result = outcome.result
     if ending.error:
-        reason = ending.error.message
+        reason = joined(ending.error.message)
         findings = {k: Finding(a, Verdict.INCONCLUSIVE, reason=reason) for k, a in AXIOMS.items()}
         result = replace(result, findings=findings)
     if ending.printed:

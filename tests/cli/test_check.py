@@ -156,6 +156,15 @@ def test_a_domain_from_a_file_with_points_of_the_users_class(shell):
     assert "towns" not in sys.modules
 
 
+def test_an_error_of_two_lines_reads_as_a_paragraph_beside_other_results(shell):
+    shell.write("own.py", "def d(x, y): pass")
+    done = shell.check("own.py:d", "manhattan", "--report", "page.md", "--junit", "out.xml")
+    files = ((shell.folder / name).read_text(encoding="utf-8") for name in ("page.md", "out.xml"))
+    for text in done.stdout, *files:
+        assert "returned None. A distance must" in " ".join(text.split())
+        assert "None.\\" not in text
+
+
 def test_functions_of_one_name_are_told_apart(shell):
     shell.write("a.py", OPAQUE)
     shell.write("b.py", OPAQUE)
