@@ -1,9 +1,10 @@
 """Comparing a traced formula with the function itself, before anything rests on the formula."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from flint import arb, ctx, fmpq
 
 from axiomcheck._certify import noise
@@ -18,6 +19,7 @@ from axiomcheck._symbolic.constants import fraction
 CLOSE = 1e-11  # relative; values that differ by more are held against the measured noise
 FEWEST = 10  # pairs that must agree, and they must be a quarter of all
 BITS = 512
+MOST_AIMED_AT = 8  # constants
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,21 @@ class Match:
     agreed: int  # pairs on which both give the same number
     # The function was seen to give no number where the formula has none, and never to give one.
     undefined_alike: bool
+
+
+def aimed_pairs(
+    domain: Domain, formula: Formula, pairs: Sequence[tuple[Point, Point]]
+) -> Iterator[tuple[Point, Point]]:
+    """Pairs at and around the code's constants, for branches that samples never reach."""
+    plain = next((pair for pair in pairs if noise.is_plain(pair) and not domain.same(*pair)), None)
+    if plain is None or (x := domain._numbers(plain[0])) is None:
+        return
+    sizes = [c for c in formula.met if c not in (0, 0.5, 1, 2)][:MOST_AIMED_AT]
+    for value in (k * size for size in sizes for k in (1, -1, 2, 0.5)):
+        at, beside = (domain._rebuild(np.append(value + v, x[1:]), plain[0]) for v in (0, x[0]))
+        for a, b in ((at, plain[1]), (plain[1], at), (at, at), (beside, plain[0])):
+            if a is not None and b is not None:
+                yield a, b
 
 
 def match(
@@ -46,9 +63,12 @@ def match(
             elif math.isclose(seen, computed, rel_tol=CLOSE):
                 agreed += 1
             elif not math.isnan(seen):
-                slack = noise.MARGIN * noise.spread(subject, x, y, params, domain)
+                # Jitter would step off a branch for an exact value, and call that noise.
+                shaken = None if noise.is_plain((x, y)) else domain
+                slack = noise.MARGIN * noise.spread(subject, x, y, params, shaken)
                 if abs(seen - computed) > slack:
                     true = _precise(formula, x, y, params)
+                    slack += noise.MARGIN * _lost_in_float32(formula, x, y, params)
                     if true is not None and abs(seen - true) > slack + CLOSE * abs(true):
                         raise Untraceable(
                             f"the traced formula gives {true:.9g} where the function "
@@ -57,7 +77,15 @@ def match(
                 agreed += math.isfinite(slack)
     if agreed < max(FEWEST, tried / 4):
         raise Untraceable("the function gave too few numbers to compare with its formula")
-    return Match(agreed, alike and not unlike)
+    return Match(agreed, alike and not unlike and not formula.handles_errors)
+
+
+def _lost_in_float32(formula: Formula, x: Point, y: Point, params: Params) -> float:
+    """How far the value moves when the points are rounded, which no jitter in float64 shows."""
+    if not formula.single or formula.shape.kind == "set":
+        return 0.0
+    a, b = (np.asarray(point, dtype=np.float32) for point in (x, y))
+    return abs(float(formula.compute(x, y, params)) - float(formula.compute(a, b, params)))
 
 
 def _precise(formula: Formula, x: Point, y: Point, params: Params) -> float | None:

@@ -29,3 +29,4 @@ class Sweep:
     ratios: tuple[tuple[float, float], ...]  # each value tried, with its worst triangle ratio
     formula: Math | None = None
     calls: int = 0
+    conditions: tuple[str, ...] = ()  # what the formula needs to be defined; proofs assume it

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from axiomcheck._certify.match import Match, match
+from axiomcheck._certify.match import Match, aimed_pairs, match
 from axiomcheck._core.axioms import AXIOMS, TRIANGLE
 from axiomcheck._core.distance import Distance, Effort, Progress
 from axiomcheck._core.errors import InternalError
@@ -43,6 +43,7 @@ class Examination:
         # A small budget is the user's sign that calls are dear.
         count = min(MATCHED_PAIRS, max(self.effort.calls // 4, 40))
         pairs = sample_pairs(self.domain, self.effort.seed, count)
+        pairs += aimed_pairs(self.domain, formula, pairs)
         values = settings(self.params, np.random.default_rng(0))
         return match(self.subject, self.domain, formula, zip(pairs, values, strict=False))
 
@@ -110,7 +111,8 @@ def combined(finding: Finding, proved: Proved) -> Finding:
             points = ", ".join(map(show, finding.witnesses[0].points))
             raise InternalError(f"A proof of {finding.axiom.title} met a counterexample: {points}.")
         return replace(finding, reason=proved.failed_step if finding.axiom is TRIANGLE else "")
-    if proof:
+    # A proof for wherever the formula is defined says nothing if that may be nowhere.
+    if proof and (finding.tried or not proved.conditional):
         return replace(finding, verdict=Verdict.PROVED, proof=proof, reason="")
     if finding.verdict is Verdict.UNREFUTED or reason == NO_DIAGONAL:
         return replace(finding, verdict=Verdict.UNREFUTED, reason=finding.reason or reason)

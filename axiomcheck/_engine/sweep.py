@@ -36,6 +36,7 @@ def sweep(distance: Distance, name: str, effort: Effort, progress: Progress | No
         tuple((value, ratio) for value, ratio in ratios if ratio is not None),
         examination.formula.math if examination.formula else None,
         run.calls,
+        tuple(run.conditions),
     )
 
 
@@ -53,6 +54,7 @@ class _Sweep:
         self.resolution = RESOLUTION * (self.span.high - self.span.low)
         self.found: dict[float, dict[str, Finding]] = {}
         self.calls = 0
+        self.conditions: dict[str, None] = {}
 
     def explore(self) -> None:
         low, high = self.span.low, self.span.high
@@ -129,7 +131,12 @@ class _Sweep:
         return runs
 
     def _covers(self, span: Range, key: str) -> bool:
-        return key in self.examination.proved.proofs or key in self.prove(span, key).proofs
+        proved = self.examination.proved
+        if key not in proved.proofs or proved.conditional:
+            proved = self.prove(span, key)
+        if key in proved.proofs and proved.conditional:
+            self.conditions[proved.conditional] = None
+        return key in proved.proofs
 
     def _to_the_ends(self, span: Range, first: bool, last: bool) -> Range:
         if first:

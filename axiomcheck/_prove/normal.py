@@ -18,7 +18,6 @@ from axiomcheck._prove.polynomial import (
     atom,
     constant,
     content,
-    light,
     merged,
     minus,
     monomial_expr,
@@ -183,12 +182,11 @@ class Normaliser:
             if k < 0:
                 raise NoForm
             return {}
-        if len(p) == 1 and not whole:  # where a root is defined, its base is its own size
-            p = self._abs(p)
         if len(p) == 1:
             ((m, c),) = p.items()
-            powers = self._term(tuple((base, light(j * k)) for base, j in m), Fraction(1))
-            return self.times(self._number_power(c, k), powers)
+            # Where a root is defined, its base is the product of its factors' sizes.
+            factors = (atom(base if whole else self._size_of(base, j), j * k) for base, j in m)
+            return reduce(self.times, factors, self._number_power(c if whole else abs(c), k))
         first, unit = content(p)
         if first < 0 and not whole:
             first, unit = -first, scaled(unit, -1)

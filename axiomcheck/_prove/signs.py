@@ -5,12 +5,12 @@ from functools import reduce
 
 from axiomcheck._core.params import Range
 from axiomcheck._core.shape import Shape
-from axiomcheck._symbolic.expr import NUMBERS, Expr, coord
+from axiomcheck._symbolic.expr import NUMBERS, REDUCTIONS, REORDERINGS, Expr, coord
 
 Signs = frozenset[int]
 ANY, POSITIVE, NOT_NEGATIVE = frozenset({-1, 0, 1}), frozenset({1}), frozenset({0, 1})
 
-_KEEPS_SIGN = frozenset({"sign", "asin", "atan", "sinh", "tanh", "asinh", "atanh", "sort"})
+_KEEPS_SIGN = frozenset({"sign", "asin", "atan", "sinh", "tanh", "asinh", "atanh"})
 _FIXED = {"exp": POSITIVE, "cosh": POSITIVE, "pi": POSITIVE, "size": POSITIVE}
 _FIXED |= {"acos": NOT_NEGATIVE, "acosh": NOT_NEGATIVE}
 
@@ -55,7 +55,7 @@ class SignTable:
             return signs - {-1} if self.shape.surface == "simplex" else signs
         if e in self.ranges:
             return of_range(self.ranges[e])
-        if e.op in ("sum", "greatest", "least", "cumsum"):
+        if e.op in REDUCTIONS or e.op in REORDERINGS:
             return self._over_coordinates(e)
         if e.op in _FIXED:
             return _FIXED[e.op]

@@ -17,7 +17,7 @@ from axiomcheck._prove.normal import NoForm, Normaliser
 from axiomcheck._prove.polynomial import to_expr
 from axiomcheck._prove.signs import ANY
 from axiomcheck._symbolic import expr as ex
-from axiomcheck._symbolic.constants import fraction
+from axiomcheck._symbolic.constants import read_constant
 from axiomcheck._symbolic.expr import CONDITIONS, NUMBERS, Expr, coord, node
 
 MOST_NODES = 400
@@ -89,7 +89,9 @@ class Question:
             return False
         self._compare_rising()
         solver = z3.SimpleSolver(ctx=(context := z3.Context()))
-        if "to_int" not in (script := "\n".join(self.lines)):
+        if "to_int" not in (script := "\n".join(self.lines)) and not all(
+            map(_is_linear, self.names)
+        ):
             solver = z3.SolverFor("QF_NRA", ctx=context)
         solver.set(rlimit=SOLVER_CALL, timeout=BACKSTOP)
         solver.from_string(script)
@@ -150,10 +152,13 @@ class Question:
         self.lines += [f"(assert {fact})" for fact in facts]
 
     def _within(self, v: str, span: Range) -> None:
-        if math.isfinite(span.low):
-            self._know(f"({'>' if span.low_open else '>='} {v} {_real(fraction(span.low))})")
-        if math.isfinite(span.high):
-            self._know(f"({'<' if span.high_open else '<='} {v} {_real(fraction(span.high))})")
+        """An end is read as the same number in the code would be, or the two could differ."""
+        for end, sign, is_open in (
+            (span.low, ">", span.low_open),
+            (span.high, "<", span.high_open),
+        ):
+            if math.isfinite(end):
+                self._know(f"({sign}{'' if is_open else '='} {v} {self.name(read_constant(end))})")
 
     def _bound_coordinate(self, c: Expr) -> None:
         v, (point, index), shape = self.names[c], c.value, self.shape
@@ -189,6 +194,9 @@ class Question:
             x, y = map(coord, sorted(e.points)) if len(e.points) == 2 else (ex.ZERO, ex.ZERO)
             if body in (x * y, y * x):  # these two bound it, as Cauchy and Schwarz do
                 self.name(node("sum", (x - y) ** 2) + node("sum", (x + y) ** 2))
+            if body in (x * y, y * x, abs(x - y), abs(y - x)):  # as in a Venn diagram
+                regions = node("max", x - y, 0), node("min", x, y), node("max", y - x, 0)
+                self.name(ex.add([node("sum", region) for region in regions]))
 
     def _compare_rising(self) -> None:
         for a, b in combinations(self.rising[:MOST_COMPARED], 2):
@@ -200,6 +208,12 @@ class Question:
                     inside = ex.every(*sizes, ex.compare("lt", 0, a.args[1]))
                 same_order = f"(and (= (< {s} {t}) (< {u} {v})) (= (= {s} {t}) (= {u} {v})))"
                 self._know(f"(=> {self.name(inside)} {same_order})")
+
+
+def _is_linear(e: Expr) -> bool:
+    if e.op in ("mul", "div"):
+        return any(a.op in NUMBERS for a in e.args[e.op == "div" :])
+    return e.op not in ("pow", "log")
 
 
 def _is_small_root(k: Expr) -> bool:

@@ -28,7 +28,9 @@ class Tidier:
     def _tidy(self, e: Expr, given: Given) -> Expr:
         if e.op == "where":
             return self._branch(self(e.args[0], given), e, given)
-        e = ex.rebuild(e, [self(a, given) for a in e.args])
+        original, e = e, ex.rebuild(e, [self(a, given) for a in e.args])
+        if e.op == "add" and e.args[1:] == (-e.args[0],) and e.points:
+            return ex.ZERO  # k(x,x), in a distance that is built from a kernel
         if e.op == "sum" and self.prover.shape.surface and (value := self._constant(e)):
             self.idle[compare("eq", e, value)] = None
             return value
@@ -46,6 +48,8 @@ class Tidier:
             self.unmet[_if(given, needed)] = None
             if e.op == "div" and len(needed.points) == 2 and ex.is_local(e):
                 return ex.where(needed, e, 0)  # a value there helps the solver, and claims nothing
+        elif original.points and not e.points and e.op not in ex.CONDITIONS:
+            return self._constant(e) or e
         return e
 
     def _constant(self, e: Expr) -> Expr | None:

@@ -38,7 +38,7 @@ def text(sweep: Sweep) -> str:
         printable(wording.subject(sweep.name, sweep.domain, sweep.params)),
         textwrap.indent(terminal.columns(rows), "  "),
         *(terminal.counterexample(axiom, witness) for axiom, _, witness in _witnesses(sweep)),
-        terminal.paragraph(CAVEAT),
+        terminal.paragraph(_caveat(sweep)),
     ]
     return "\n\n".join(sections)
 
@@ -61,7 +61,7 @@ def page(sweep: Sweep, figure: str | None = None) -> list[str]:
         fence(f"d(x, y) = {sweep.formula.latex}", "math") if sweep.formula else "",
         "## Verdicts",
         table(["Axiom", "Stretch", "Verdict"], rows),
-        CAVEAT,
+        escape(_caveat(sweep)),
     ]
     for axiom, stretch, witness in _witnesses(sweep):
         blocks.append(
@@ -90,6 +90,7 @@ def data(sweep: Sweep) -> json.Json:
             key: {"stretches": [stretch_data(stretch) for stretch in stretches]}
             for key, stretches in sweep.stretches.items()
         },
+        "conditions": list(sweep.conditions),
         "ratios": sorted(sweep.ratios),
         "calls": sweep.calls,
         "exit": int(exit_code(sweep)),
@@ -126,6 +127,11 @@ def plot(sweep: Sweep, kind: str = "svg") -> bytes:
         axes.margins(x=0.01)
         figure.legend(loc="outside upper center", ncols=5, title="The triangle inequality is")
         return figures.save(figure, kind)
+
+
+def _caveat(sweep: Sweep) -> str:
+    left_out = f" Proofs hold wherever the formula is defined ({'; '.join(sweep.conditions)})."
+    return CAVEAT + (left_out if sweep.conditions else "")
 
 
 def _span(sweep: Sweep, stretch: Stretch) -> str:

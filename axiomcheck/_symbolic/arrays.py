@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from axiomcheck._symbolic.expr import ONE, ZERO, Expr, compare, node, where
+from axiomcheck._symbolic.expr import CONDITIONS, ONE, UNDEFINED, ZERO, Expr, compare, node, where
 from axiomcheck._symbolic.operations import MEANINGS, choose, number, truncate, truth
 from axiomcheck._symbolic.paths import current, refuse
 from axiomcheck._symbolic.traced import FUNCTIONS, Traced, each, numbers, traced
@@ -23,7 +23,9 @@ def means(*functions: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]
     return register
 
 
-def _reduce(over_i: str, op: str, a: Any, axis: int | None = None, keepdims: bool = False) -> Any:
+def _reduce(
+    over_i: str, op: str, a: Any, axis: int | None = None, *, keepdims: bool = False
+) -> Any:
     a = numbers(a)
     if a.mask is not None:
         if op != "add":
@@ -45,9 +47,32 @@ def _reduce(over_i: str, op: str, a: Any, axis: int | None = None, keepdims: boo
     return Traced(out)
 
 
-total = means(np.sum)(partial(_reduce, "sum", "add"))
-greatest = means(np.max, np.amax)(partial(_reduce, "greatest", "max"))
-least = means(np.min, np.amin)(partial(_reduce, "least", "min"))
+@means(np.sum)
+def total(a: Any, axis: int | None = None, dtype: Any = None, keepdims: bool = False) -> Any:
+    if dtype is not None and np.dtype(dtype) != np.float64:
+        refuse(f"it sums as {np.dtype(dtype)}")
+    return _reduce("sum", "add", a, axis, keepdims=keepdims)
+
+
+def _extreme(
+    over_i: str,
+    ufunc: np.ufunc,
+    a: Any,
+    axis: int | None = None,
+    *,
+    initial: Any = None,
+    **rest: Any,
+) -> Any:
+    found = _reduce(over_i, ufunc.__name__[:3], a, axis, **rest)
+    if all(c.op in CONDITIONS for c in traced(a).cells.flat):
+        found = each(truth, found)
+    if initial is not None and initial != 0:
+        refuse("it starts an extreme from a number")  # which NumPy casts to the array's type
+    return found if initial is None else ufunc(found, initial)
+
+
+greatest = means(np.max, np.amax)(partial(_extreme, "greatest", np.maximum))
+least = means(np.min, np.amin)(partial(_extreme, "least", np.minimum))
 
 
 @means(np.count_nonzero)
@@ -82,9 +107,9 @@ def _allclose(*args: Any, **options: Any) -> Any:
 
 
 @means(np.mean)
-def mean(a: Any, axis: int | None = None, keepdims: bool = False) -> Any:
+def mean(a: Any, axis: int | None = None, dtype: Any = None, keepdims: bool = False) -> Any:
     a = traced(a)
-    return total(a, axis, keepdims) / (a.size if axis is None else a.shape[axis])
+    return total(a, axis, dtype, keepdims) / (a.size if axis is None else a.shape[axis])
 
 
 @means(np.average)
@@ -115,51 +140,14 @@ def _product(a: Any) -> Any:
     return reduce(np.multiply, numbers(a).ravel())
 
 
+@means(np.nan_to_num)
+def _nan_to_num(a: Any) -> Any:
+    return np.where(np.isnan(a), 0, a)  # an infinity stays undefined
+
+
 @means(np.nansum)
 def _nansum(a: Any) -> Any:
-    return total(np.where(np.isnan(a), 0, a))
-
-
-@means(np.dot, np.matmul)
-def dot(a: Any, b: Any) -> Any:
-    a, b = traced(a), traced(b)
-    if not 0 < a.ndim <= 2 or not 0 < b.ndim <= 2 or a.shape[-1] != b.shape[0]:
-        refuse("it multiplies arrays of these shapes")
-    if all(c is truth(c) for c in (a.cells.flat[0], b.cells.flat[0])):
-        return (
-            is_any(np.logical_and(a, b))
-            if a.ndim == b.ndim == 1
-            else refuse("it multiplies truth tables")
-        )
-    left = a if b.ndim == 1 else Traced(a.fixed[..., None])
-    return total(np.multiply(left, b), -b.ndim)
-
-
-@means(np.inner, np.vdot)
-def _inner(a: Any, b: Any) -> Any:
-    return dot(a, b) if traced(a).ndim == traced(b).ndim == 1 else refuse("it calls np.inner")
-
-
-@means(np.cross)
-def _cross(a: Any, b: Any) -> Any:
-    a, b = traced(a), traced(b)
-    if not a.fixed.shape == b.fixed.shape == (3,):
-        refuse("it calls np.cross")
-    return traced([a[j] * b[k] - a[k] * b[j] for j, k in ((1, 2), (2, 0), (0, 1))])
-
-
-@means(np.linalg.norm)
-def norm(x: Any, ord: Any = None, axis: int | None = None, keepdims: bool = False) -> Any:
-    x = numbers(x)
-    if x.ndim > 1 and axis is None and ord is not None:
-        refuse("it takes a matrix norm")
-    if ord is None or (not isinstance(ord, Traced) and ord == 2):
-        return np.sqrt(total(x**2, axis, keepdims))
-    if not isinstance(ord, Traced) and ord in (1, np.inf, -np.inf):
-        return {1: total, np.inf: greatest, -np.inf: least}[ord](np.abs(x), axis, keepdims)
-    if ord == 0:
-        return total(x != 0, axis, keepdims)
-    return total(np.abs(x) ** ord, axis, keepdims) ** (1 / ord)
+    return total(_nan_to_num(a))
 
 
 @means(np.where)
@@ -214,7 +202,7 @@ def convert(a: Any, dtype: Any = None, copy: bool | None = True) -> Any:
     kind = None if dtype is None else np.dtype(dtype)
     if kind is None or (kind == np.float64 and not run.retyped):
         unchanged = kind is None or all(c is number(c) for c in a.cells.flat)
-        if unchanged and not copy:
+        if unchanged and not copy and type(a) is Traced:
             return a
     meaning: Callable[[Expr], Expr] = number
     if kind is None:
@@ -224,6 +212,7 @@ def convert(a: Any, dtype: Any = None, copy: bool | None = True) -> Any:
     elif kind == np.int64:
         meaning = lambda e: number(e) if e is truth(e) else truncate(e)  # noqa: E731
     elif kind == np.float32:
+        run.single = True
         run.liberties["Its float32 numbers are read as reals."] = None
     elif kind != np.float64:
         refuse(f"it converts to {kind}")
@@ -243,6 +232,7 @@ def _filled(fill: Expr, a: Any, dtype: Any = None) -> Any:
 
 
 FUNCTIONS[np.zeros_like], FUNCTIONS[np.ones_like] = partial(_filled, ZERO), partial(_filled, ONE)
+FUNCTIONS[np.empty_like] = partial(_filled, UNDEFINED)
 FUNCTIONS[np.iscomplexobj] = lambda _: False
 FUNCTIONS.update(
     {np.size: lambda a: a.size, np.shape: lambda a: a.shape, np.ndim: lambda a: a.ndim}

@@ -130,6 +130,7 @@ def dummy(name: str) -> Expr:
 ZERO, ONE, HALF = lift(0), lift(1), lift(Fraction(1, 2))
 TRUE, FALSE = node("truth", value=True), node("truth", value=False)
 PI, SIZE, UNDEFINED = node("pi"), node("size"), node("undefined")
+POSITION = node("cumsum", ONE)  # i itself, counted from 1
 
 
 def add(terms: list[Expr]) -> Expr:

@@ -29,6 +29,9 @@ class Formula:
     expr: Expr
     shape: Shape
     reading: tuple[str, ...] = ()  # liberties taken with the code, to be disclosed
+    met: tuple[float, ...] = ()  # the sizes of the code's numbers, those that dropped out included
+    single: bool = False  # the code converts to float32
+    handles_errors: bool = False  # the code may give a number where the formula has none
 
     @cached_property
     def nodes(self) -> tuple[Expr, ...]:

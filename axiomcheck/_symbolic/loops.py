@@ -1,87 +1,113 @@
-"""Loops over all coordinates, read as sums and extremes for every dimension at once."""
+"""`for` loops over all coordinates, read as sums, extremes and new vectors."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from axiomcheck._symbolic.expr import (
-    TRUE,
-    ZERO,
-    Expr,
-    add,
-    dummy,
-    node,
-    walk,
-    where,
-)
+from axiomcheck._symbolic.expr import ONE, ZERO, Expr, add, dummy, node, walk, where
+from axiomcheck._symbolic.iterables import Every, Listing, once
 from axiomcheck._symbolic.operations import MEANINGS, value
-from axiomcheck._symbolic.paths import current, explore, refuse
-from axiomcheck._symbolic.traced import Index, Traced, traced
+from axiomcheck._symbolic.paths import refuse
+from axiomcheck._symbolic.traced import Index, Traced, TracedList, traced
+
+_STALE = dummy("stale")  # a formula that holds one is refused
 
 
-@dataclass(frozen=True)
-class Every:
-    """An iterable with one item per coordinate; `item` is the i-th."""
+class _Appender:
+    def __init__(self, items: list[Any]) -> None:
+        self.append = items.append
 
-    item: Any
-
-    def __iter__(self) -> Any:
-        refuse("it needs a fixed size")
+    def __bool__(self) -> bool:
+        refuse("it reads a list that it is building")
 
 
-def generic(iterable: Any) -> Every | None:
-    if isinstance(iterable, Traced) and iterable.whole:
-        return Every(iterable[Index()])
-    return iterable if isinstance(iterable, Every) else None
+class _Entry:
+    """An array that a loop fills. Only its i-th entry is in reach."""
+
+    def __init__(self, cell: Expr) -> None:
+        self._cell = cell
+
+    def __getitem__(self, key: Any) -> Traced:
+        return Traced(self._cell) if isinstance(key, Index) else refuse("it needs a fixed size")
+
+    def __setitem__(self, key: Any, new: Any) -> None:
+        self[key]
+        self._cell = value(traced(new).expr)
 
 
-def _once(body: Callable[[], list[Expr]], count: int) -> list[Expr]:
-    run = current()
-    if run.in_loop:
-        refuse("it nests loops over the coordinates")
-    run.in_loop = True
-    try:
-        return explore(body, count)
-    finally:
-        run.in_loop = False
-
-
-def comprehend(
-    iterable: Every, element: Callable[[Any], Any], keep: Callable[[Any], Any]
-) -> Traced:
-    """`[element(v) for v in iterable if keep(v)]`."""
+def accumulate(iterable: Every, step: Callable[..., Iterable[Any]], *start: Any) -> list[Any]:
+    """The variables that a loop carries, after it. `step(item, *before)` returns them after."""
+    item = iterable.item()
+    carried = [_carry(first, dummy(f"carried {k}")) for k, first in enumerate(start)]
 
     def body() -> list[Expr]:
-        if not keep(iterable.item):
-            return [ZERO, ZERO]
-        return [value(traced(element(iterable.item)).expr), value(TRUE)]
+        after = step(item, *(variable.enter() for variable in carried))
+        return [e for variable, v in zip(carried, after, strict=True) for e in variable.leave(v)]
 
-    current().listed = True
-    cell, kept = _once(body, 2)
-    mask = None if kept is value(TRUE) else np.asarray(MEANINGS["not_equal"](kept, ZERO))
-    return Traced(cell, whole=True, mask=mask)
+    results = once(body, 2 * len(carried))
+    finished = [v.finish(*results[2 * k : 2 * k + 2]) for k, v in enumerate(carried)]
+    used = walk(*(v.cells.item() for v in finished), *results[1::2])
+    if any(part.op == "dummy" for part in used):
+        refuse("its loop is not a plain sum, maximum or minimum")
+    return finished
 
 
-def accumulate(iterable: Every, step: Callable[..., Iterable[Any]], *start: Any) -> list[Traced]:
-    """The variables that a loop carries, after it. `step(item, *before)` returns them after."""
-    before = [dummy(f"carried {k}") for k in range(len(start))]
-    after = _once(
-        lambda: [value(traced(v).expr) for v in step(iterable.item, *map(Traced, before))],
-        len(start),
-    )
-    results = []
-    for first, old, new in zip(start, before, after, strict=True):
+def _carry(first: Any, old: Expr) -> "_Number | _Appended | _Filled":
+    if isinstance(first, Traced) and first.whole:
+        return _Filled(first)
+    return _Appended(first) if type(first) is list and not first else _Number(first, old)
+
+
+class _Number:
+    def __init__(self, first: Any, old: Expr) -> None:
+        self.first, self.old = traced(first).expr, old
+
+    def enter(self) -> Traced:
+        return Traced(self.old)
+
+    def leave(self, new: Any) -> list[Expr]:
+        return [value(traced(new).expr), ONE]
+
+    def finish(self, new: Expr, _: Expr) -> Traced:
         for ufunc, over_i, split in _FOLDS:
-            term = split(new, old)
-            if term is not None and not set(before).intersection(walk(term)):
-                results.append(Traced(MEANINGS[ufunc](traced(first).expr, node(over_i, term))))
-                break
-        else:
-            refuse("its loop is not a plain sum, maximum or minimum")
-    return results
+            if (term := split(new, self.old)) is not None:
+                return Traced(MEANINGS[ufunc](self.first, node(over_i, term)))
+        return refuse("its loop is not a plain sum, maximum or minimum")
+
+
+class _Appended(Listing):
+    def __init__(self, first: list[Any]) -> None:
+        super().__init__()
+        first.append(Traced(_STALE))  # for any other name that the list has
+
+    def enter(self) -> _Appender:
+        self.items: list[Any] = []
+        self.given = _Appender(self.items)
+        return self.given
+
+    def leave(self, new: Any) -> list[Expr]:
+        return self.record(self.items) if new is self.given else refuse("it needs a fixed size")
+
+
+class _Filled:
+    def __init__(self, array: Traced) -> None:
+        if array.mask is not None or isinstance(array, TracedList) or array.dtype != np.float64:
+            refuse("it needs a fixed size")
+        self.array, self.old = array, array.cells.item()
+        array.cells[...] = _STALE  # for any other name that the array has
+
+    def enter(self) -> _Entry:
+        self.given = _Entry(self.old)
+        return self.given
+
+    def leave(self, new: Any) -> list[Expr]:
+        return [new[Index()].expr, ONE] if new is self.given else refuse("it needs a fixed size")
+
+    def finish(self, new: Expr, _: Expr) -> Traced:
+        self.array.cells[...] = new
+        return self.array
 
 
 def _added(new: Expr, old: Expr) -> Expr | None:

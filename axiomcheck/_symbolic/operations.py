@@ -40,6 +40,8 @@ def number(e: Expr) -> Expr:
 
 def truth(e: Expr) -> Expr:
     """A number is true unless it is 0."""
+    if e.op == "where" and set(e.args[1:]) == {ZERO, ONE}:
+        return e.args[0] if e.args[1] is ONE else negate(e.args[0])
     return e if e.op in CONDITIONS else negate(_compare("eq", e, ZERO))
 
 
@@ -180,7 +182,9 @@ _ARITHMETIC: dict[str, Callable[..., Expr]] = {
     "isnan": is_nan,
     "isfinite": _is_finite,
     "isinf": lambda a: every(negate(_is_finite(a)), negate(is_nan(a))),
-    # These two are in scipy.special.
+    # These are in scipy.special.
+    "expit": lambda a: 1 / (1 + node("exp", -a)),
+    "entr": lambda a: where(compare("eq", a, 0), 0, -(a * _log(a))),
     "xlogy": lambda a, b: where(compare("eq", a, 0), 0, a * _log(b)),
     "rel_entr": lambda a, b: where(
         some(compare("lt", a, 0), compare("lt", b, 0)),

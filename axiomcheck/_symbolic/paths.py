@@ -9,11 +9,11 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NoReturn
 
 from axiomcheck._core.shape import Shape
-from axiomcheck._symbolic.expr import UNDEFINED, Expr, where
+from axiomcheck._symbolic.expr import UNDEFINED, Expr, every, negate, where
 
 MOST_PATHS = 128
 MOST_LINES = 50_000  # of the user's code, so that an endless loop ends
@@ -34,8 +34,10 @@ class Run:
     shape: Shape
     liberties: dict[str, None] = field(default_factory=dict)
     snapped: dict[Expr, float] = field(default_factory=dict)  # floats not taken literally
+    constants: dict[float, None] = field(default_factory=dict)  # the sizes of all that were met
+    handles_errors: bool = False  # some of the code that ran has an `except`
+    single: bool = False  # something was converted to float32
     retyped: bool = False  # an array may be other than float64
-    listed: bool = False  # a list or a generator is being read as an array
     # Kept as well as raised, since a bare `except` in the user's code swallows the error.
     refusal: str = ""
     caught: str = ""  # where an exception passed through the user's code on this path
@@ -50,6 +52,8 @@ class Run:
     def watch(self, frame: FrameType, event: str, arg: Any) -> Any:
         code = frame.f_code
         if event == "call":
+            if not is_trusted(frame.f_globals.get("__name__")):
+                self.handles_errors |= _has_except(code)
             if REBOUND in frame.f_globals:
                 return self.watch
             by_user = frame.f_back is not None and frame.f_back.f_trace == self.watch
@@ -64,6 +68,12 @@ class Run:
         elif event == "exception" and not issubclass(arg[0], StopIteration | GeneratorExit):
             self.caught = self.caught or self.place
         return self.watch
+
+
+def _has_except(code: CodeType) -> bool:
+    steps = code.co_code[::2]
+    handlers, withs = (steps.count(dis.opmap[op]) for op in ("PUSH_EXC_INFO", "WITH_EXCEPT_START"))
+    return handlers > withs
 
 
 @cache
@@ -119,22 +129,36 @@ def explore(body: Callable[[], list[Expr]], count: int = 1) -> list[Expr]:
     run = current()
     outer_forced, outer = run.forced, run.decided
 
-    def follow(prefix: list[bool]) -> list[Expr]:
-        run.forced, run.decided = list(prefix), dict(outer)
+    def follow(prefix: list[tuple[Expr, bool]]) -> list[Expr]:
+        run.forced, run.decided = [truth for _, truth in prefix], dict(outer)
         results = _one_path(body, count)
         taken = list(run.decided.items())[len(outer) :]
+        if taken[: len(prefix)] != prefix:
+            refuse("it remembers an earlier call")
         for depth in reversed(range(len(prefix), len(taken))):
             run.paths += 1
             if run.paths > MOST_PATHS:
                 refuse(f"it has more than {MOST_PATHS} branches")
-            others = follow([*(truth for _, truth in taken[:depth]), False])
-            results = [where(taken[depth][0], *pair) for pair in zip(results, others, strict=True)]
+            others = follow([*taken[:depth], (taken[depth][0], False)])
+            results = [
+                _joined(taken[depth][0], *pair) for pair in zip(results, others, strict=True)
+            ]
         return results
 
     try:
         return follow([])
     finally:
         run.forced, run.decided = outer_forced, outer
+
+
+def _joined(test: Expr, then: Expr, otherwise: Expr) -> Expr:
+    """One `where` for two that share a branch, as `if a and b` leaves them."""
+    for outer, nested, plain in ((test, then, otherwise), (negate(test), otherwise, then)):
+        if nested.op == "where" and nested.args[0].total and plain in nested.args[1:]:
+            inner, a, b = nested.args
+            inner, rest = (inner, a) if b is plain else (negate(inner), b)
+            return where(every(outer, inner), rest, plain)
+    return where(test, then, otherwise)
 
 
 def _one_path(body: Callable[[], list[Expr]], count: int) -> list[Expr]:

@@ -9,6 +9,7 @@ from axiomcheck._symbolic.expr import (
     HALF,
     NUMBERS,
     ONE,
+    POSITION,
     REORDERINGS,
     SCALAR,
     ZERO,
@@ -74,6 +75,8 @@ def text(e: Expr) -> str:
 def _piece(e: Expr, pieces: dict[Expr, _Piece]) -> _Piece:
     args = [pieces[a] for a in e.args]
     match e.op:
+        case _ if e is POSITION:
+            return _Piece("i", "i")
         case _ if not args:
             return _leaf(e)
         case "add":

@@ -1,44 +1,69 @@
 """A copy of a function in which `math`, `len`, `float` and the like accept symbols."""
 
 import dis
+from collections import deque
 from collections.abc import Iterator
+from copy import copy as shallow_copy
 from functools import partial
-from types import CellType, CodeType, FunctionType, MethodType, ModuleType
+from types import (
+    BuiltinFunctionType,
+    CellType,
+    CodeType,
+    FunctionType,
+    MethodType,
+    ModuleType,
+    SimpleNamespace,
+)
 from typing import Any
 
-from axiomcheck._symbolic import loops
+from axiomcheck._symbolic import iterables, loops
 from axiomcheck._symbolic.paths import REBOUND, is_trusted, refuse
 from axiomcheck._symbolic.rewrite import with_generic_loops
 from axiomcheck._symbolic.stand_ins import BUILTINS, stand_in
 from axiomcheck._symbolic.traced import Index
 
-_UNREPEATABLE = frozenset({"random", "numpy.random", "secrets", "time", "datetime"})
+_UNREPEATABLE = ("random.", "numpy.random.", "secrets.", "time.", "datetime.")
+DEEPEST_COPY = 3  # objects within objects
 _LOOP_SUPPORT = {
-    "_traced_generic": loops.generic,
-    "_traced_comprehend": loops.comprehend,
+    "_traced_generic": iterables.generic,
+    "_traced_comprehend": iterables.comprehend,
+    "_traced_generate": iterables.generate,
     "_traced_accumulate": loops.accumulate,
     "_traced_gone": Index(),  # what a loop leaves in its own variables; any use is refused
 }
 
 
 class Rebinder:
-    """Turns a value into the one that traced code sees in its place. Originals are untouched."""
+    """Turns a value into the one that traced code sees in its place.
+
+    What can hold state is copied, so that no symbol is left behind in the user's own objects.
+    """
 
     def __init__(self) -> None:
         self.copies: dict[FunctionType, FunctionType] = {}
+        self.twins: dict[int, Any] = {}
 
-    def __call__(self, value: Any) -> Any:
+    def __call__(self, value: Any, depth: int = 0) -> Any:
         if replacement := stand_in(value):
             return replacement
+        if f"{_home(value)}.".startswith(_UNREPEATABLE):
+            return _Unrepeatable()
         if isinstance(value, ModuleType):
             return _Module(value, self)
         if isinstance(value, partial):
             return partial(self(value.func), *value.args, **value.keywords)
         if isinstance(value, MethodType):
-            return MethodType(self(value.__func__), value.__self__)
+            return MethodType(self(value.__func__), self(value.__self__, depth))
         if isinstance(value, FunctionType) and not is_trusted(value.__globals__.get("__name__")):
             return self.copies.get(value) or self._copy(value)
-        return value
+        return self._twin(value, depth) if _holds_state(value) and depth < DEEPEST_COPY else value
+
+    def _twin(self, value: Any, depth: int) -> Any:
+        if id(value) not in self.twins:
+            twin = self.twins[id(value)] = shallow_copy(value)
+            if hasattr(twin, "__dict__") and vars(twin) is not vars(value):
+                vars(twin).update({k: self(v, depth + 1) for k, v in vars(twin).items()})
+        return self.twins[id(value)]
 
     def _copy(self, function: FunctionType) -> FunctionType:
         code = function.__code__
@@ -48,13 +73,34 @@ class Rebinder:
         scope = _Globals(function.__globals__, self)
         scope.update(_LOOP_SUPPORT, __builtins__=BUILTINS | importer, **{REBOUND: True})
         cells = tuple(CellType() for _ in function.__closure__ or ())
-        copy = FunctionType(code, scope, function.__name__, function.__defaults__, cells)
-        copy.__kwdefaults__ = function.__kwdefaults__
-        self.copies[function] = copy
+        copy = self.copies[function] = FunctionType(code, scope, function.__name__, None, cells)
+        copy.__defaults__ = tuple(map(self, function.__defaults__ or ()))
+        copy.__kwdefaults__ = {k: self(v) for k, v in (function.__kwdefaults__ or {}).items()}
         for cell, original in zip(cells, function.__closure__ or (), strict=True):
             if original != CellType():
                 cell.cell_contents = self(original.cell_contents)
         return copy
+
+
+def _home(value: Any) -> str:
+    """The module that this is, or that it or its owner comes from."""
+    if isinstance(value, BuiltinFunctionType | MethodType):
+        return _home(value.__self__)
+    return value.__name__ if isinstance(value, ModuleType) else type(value).__module__
+
+
+def _holds_state(value: Any) -> bool:
+    is_own = not isinstance(value, type) and not is_trusted(type(value).__module__)
+    return isinstance(value, list | dict | set | deque | SimpleNamespace) or (
+        is_own and type(value).__dictoffset__ != 0
+    )
+
+
+class _Unrepeatable:
+    def __call__(self, *_: Any, **__: Any) -> Any:
+        refuse("it uses random numbers or the clock")
+
+    __getattr__ = __call__
 
 
 def _within(code: CodeType) -> Iterator[CodeType]:
@@ -81,6 +127,4 @@ class _Module:
         self.__module, self.__rebind = module, rebind
 
     def __getattr__(self, name: str) -> Any:
-        if self.__module.__name__ in _UNREPEATABLE:
-            refuse(f"it uses {self.__module.__name__}")
         return self.__rebind(getattr(self.__module, name))

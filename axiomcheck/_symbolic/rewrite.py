@@ -9,7 +9,7 @@ from types import CodeType
 from typing import Any
 
 _COMPREHENSION = """(
-    lambda _traced_it: _traced_comprehend(
+    lambda _traced_it: BUILD(
         _traced_generic(_traced_it),
         lambda _traced_v: [ELEMENT for TARGET in [_traced_v]][0],
         lambda _traced_v: [1 for TARGET in [_traced_v] if KEEP],
@@ -28,9 +28,11 @@ else:
     for TARGET in _traced_it:
         BODY
 """
-_PLAIN = (ast.Assign, ast.AugAssign, ast.If, ast.Continue, ast.Pass)
+_PLAIN = (ast.Assign, ast.AugAssign, ast.If, ast.Continue, ast.Pass, ast.Expr)
+_NAMES = (ast.Name, ast.Tuple, ast.List, ast.Starred)
 
 
+@lru_cache(maxsize=256)
 def with_generic_loops(code: CodeType) -> CodeType:
     """The code with its loops rewritten, or as it is if its source cannot be found."""
     source = "".join(linecache.getlines(code.co_filename))
@@ -103,6 +105,16 @@ class _Fill(ast.NodeTransformer):
         return self.generic_visit(statement)
 
 
+def _container(change: ast.AST) -> str:
+    """The name in `name[i] = ...` or `name.append(...)`, or else nothing."""
+    match change:
+        case ast.Subscript(ast.Name(name)):
+            return name
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append"))):
+            return name
+    return ""
+
+
 class _Loops(ast.NodeTransformer):
     def __init__(self) -> None:
         self.bound: set[str] = set()  # names given a value so far, in source order
@@ -118,15 +130,17 @@ class _Loops(ast.NodeTransformer):
 
     def visit_For(self, loop: ast.For) -> Any:
         parts = [part for statement in loop.body for part in ast.walk(statement)]
-        stored = [p for p in parts if isinstance(getattr(p, "ctx", None), ast.Store)]
+        changed = [p for p in parts if isinstance(getattr(p, "ctx", None), ast.Store | ast.Del)]
+        changed += [p for p in parts if isinstance(p, ast.Expr)]
+        containers = {_container(p) for p in changed if not isinstance(p, _NAMES)}
         if (
             loop.orelse
             or any(isinstance(p, ast.stmt) and not isinstance(p, _PLAIN) for p in parts)
-            or any(isinstance(p, ast.Attribute | ast.Subscript) for p in stored)
+            or not containers <= self.bound
         ):
             return self.generic_visit(loop)
         targets = {p.id for p in ast.walk(loop.target) if isinstance(p, ast.Name)}
-        names = {p.id for p in stored if isinstance(p, ast.Name)} - targets
+        names = ({p.id for p in changed if isinstance(p, ast.Name)} | containers) - targets
         carried = names & self.bound
         template = _LOOP.format(
             carried=", ".join(sorted(carried)),
@@ -135,12 +149,16 @@ class _Loops(ast.NodeTransformer):
         return _Fill(template, loop, ITERABLE=loop.iter, TARGET=loop.target, BODY=loop.body).body
 
     def visit_ListComp(self, comprehension: ast.ListComp | ast.GeneratorExp) -> Any:
-        if len(comprehension.generators) > 1:
+        names_a_value = any(isinstance(p, ast.NamedExpr) for p in ast.walk(comprehension))
+        if len(comprehension.generators) > 1 or names_a_value:
             return comprehension
         (clause,) = comprehension.generators
         iterable, clause.iter = self.visit(clause.iter), ast.Name("_traced_it", ast.Load())
+        comprehension.elt = self.visit(comprehension.elt)
         keep = ast.BoolOp(ast.And(), [ast.Constant(True), *clause.ifs, ast.Constant(True)])
         pieces = {"ELEMENT": comprehension.elt, "TARGET": clause.target, "KEEP": keep}
+        lazy = isinstance(comprehension, ast.GeneratorExp)
+        pieces["BUILD"] = ast.Name("_traced_generate" if lazy else "_traced_comprehend", ast.Load())
         filled = _Fill(
             _COMPREHENSION, comprehension, ITERABLE=iterable, ORIGINAL=comprehension, **pieces
         )

@@ -2,6 +2,7 @@
 
 import builtins
 import math
+import statistics
 import sys
 from collections.abc import Callable
 from functools import reduce
@@ -9,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from axiomcheck._symbolic import arrays
-from axiomcheck._symbolic.expr import ONE, SIZE, ZERO, Expr
-from axiomcheck._symbolic.loops import Every, comprehend, generic
+from axiomcheck._symbolic import arrays, linear
+from axiomcheck._symbolic.expr import ONE, POSITION, SIZE, UNDEFINED, ZERO, Expr
+from axiomcheck._symbolic.iterables import Every, Generated, generate, generic
 from axiomcheck._symbolic.paths import current, refuse
 from axiomcheck._symbolic.sets import TracedSet
-from axiomcheck._symbolic.traced import FUNCTIONS, Index, Traced, numbers, traced
+from axiomcheck._symbolic.traced import FUNCTIONS, Index, Traced, TracedList, numbers, traced
 
 
 def is_symbolic(value: Any) -> bool:
@@ -37,6 +38,9 @@ class StandIn:
     def __getattr__(self, name: str) -> Any:
         return np.dtype(self.real) if name == "dtype" else getattr(self.real, name)  # dtype=float
 
+    def __getitem__(self, key: Any) -> Any:
+        return self.real[key]  # list[float], in an annotation
+
     def __eq__(self, other: Any) -> Any:
         return self.real == _real(other)
 
@@ -52,8 +56,8 @@ def _real(value: Any) -> Any:
 
 def _type(value: Any) -> Any:
     """The type that the real value has, where that is certain."""
-    if isinstance(value, Traced) and value.ndim and not current().listed:
-        return np.ndarray
+    if isinstance(value, Traced) and value.ndim:
+        return list if isinstance(value, TracedList) else np.ndarray
     if is_symbolic(value) and not isinstance(value, list | tuple):
         refuse("it asks for the type of a value")
     return type(value)
@@ -69,7 +73,8 @@ def _folding(real: Any, symbolic: Callable[..., Any]) -> StandIn:
     """For a function of an iterable, whose items show whether they are symbolic only once drawn."""
 
     def apply(items: Any, *rest: Any, **options: Any) -> Any:
-        items = items if isinstance(items, Traced) else list(items)
+        if not isinstance(items, Traced):
+            items = items.vector() if isinstance(items, Generated) else list(items)
         if not is_symbolic([items, rest]):
             return real(items, *rest, **options)
         return symbolic(items, *rest, **options)
@@ -107,25 +112,45 @@ def _is_size(value: Any) -> bool:
 
 def _range(*bounds: Any) -> Every:
     if _is_size(bounds[-1]) and not is_symbolic(bounds[:-1]) and bounds[:-1] in ((), (0,)):
-        return Every(Index())
+        return Every(Index, reusable=True)
     return refuse("it needs a fixed size")
 
 
+def _arange(*bounds: Any) -> Traced:
+    start, stop = bounds if len(bounds) > 1 else (0, *bounds)
+    if not (type(start) is int and traced(stop).expr is (SIZE + start if start else SIZE)):
+        refuse("it needs a fixed size")
+    current().retyped = True
+    return Traced(POSITION if start == 1 else POSITION + (start - 1), whole=True)
+
+
 def _zip(*iterables: Any, strict: bool = False) -> Any:
-    items = [g.item for g in map(generic, iterables) if g]
-    return Every(tuple(items)) if len(items) == len(iterables) else zip(*iterables, strict=strict)
+    parts = [part for part in map(generic, iterables) if part]
+    if len(parts) < len(iterables):
+        return zip(*iterables, strict=strict)
+    return Every(lambda: tuple(part.item() for part in parts))
 
 
 def _enumerate(iterable: Any, start: int = 0) -> Any:
-    each = generic(iterable)
-    return Every((Index(), each.item)) if each and not start else enumerate(iterable, start)
+    each = None if start else generic(iterable)
+    return Every(lambda: (Index(), each.item())) if each else enumerate(iterable, start)
 
 
 def _map(function: Callable[..., Any], *iterables: Any) -> Any:
     each = generic(_zip(*iterables))
     if not each:
         return map(function, *iterables)
-    return comprehend(each, lambda item: function(*item), lambda _: True)
+    return generate(each, lambda item: function(*item), lambda _: True)
+
+
+def _list(items: Any) -> Any:
+    if isinstance(items, Generated):
+        return items.vector()
+    return items.tolist() if isinstance(items, Traced) and items.whole else list(items)
+
+
+def _sorted(items: Any) -> Any:
+    return arrays.sort(_vector(items)).tolist()
 
 
 def _array(copy: bool) -> Callable[..., Any]:
@@ -175,19 +200,23 @@ _MATH = {
     """.split()  # noqa: SIM905
 }
 _MATH["log"] = lambda a, base=None: np.log(a) if base is None else np.log(a) / np.log(base)
-_MATH["hypot"] = lambda *sides: arrays.norm(sides)
+_MATH["hypot"] = lambda *sides: linear.norm(sides)
 
 _STAND_INS = [
     *(StandIn(getattr(math, name), _scalar(f)) for name, f in _MATH.items()),
-    StandIn(math.dist, lambda p, q: arrays.norm(np.subtract(traced(p), q))),
+    StandIn(math.dist, lambda p, q: linear.norm(np.subtract(traced(p), q))),
     _folding(math.fsum, lambda items: arrays.total(_vector(items))),
     _folding(sum, lambda items, start=0: start + arrays.total(items, 0)),
+    _folding(statistics.fmean, lambda items: arrays.mean(_vector(items))),
+    _folding(sorted, _sorted),
     _folding(any, lambda items: arrays.is_any(_vector(items))),
     _folding(all, lambda items: arrays.is_all(_vector(items))),
     _extreme(max, np.maximum, arrays.greatest),
     _extreme(min, np.minimum, arrays.least),
+    StandIn(list, _list),
     StandIn(len, _len),
     StandIn(range, _range),
+    StandIn(np.arange, _arange),
     StandIn(zip, _zip),
     StandIn(enumerate, _enumerate),
     StandIn(map, _map),
@@ -204,13 +233,14 @@ _STAND_INS = [
     *(StandIn(f, _array(copy=False)) for f in (np.asarray, np.asanyarray, np.ascontiguousarray)),
     _filled(np.zeros, ZERO),
     _filled(np.ones, ONE),
+    _filled(np.empty, UNDEFINED),
     *(StandIn(real, symbolic) for real, symbolic in FUNCTIONS.items() if real is not np.matmul),
 ]
 _BY_IDENTITY = {id(s.real): s for s in _STAND_INS}
 
 # SciPy's own wrappers, which inspect their argument too closely to be traced through.
 _IN_SCIPY = {
-    ("scipy.linalg", "norm"): lambda a, ord=None, check_finite=True: arrays.norm(a, ord),
+    ("scipy.linalg", "norm"): lambda a, ord=None, check_finite=True: linear.norm(a, ord),
     ("scipy._lib._array_api", "_asarray"): _array(copy=False),
 }
 

@@ -13,8 +13,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axiomcheck._symbolic.constants import read_constant
-from axiomcheck._symbolic.expr import CONDITIONS, NUMBERS, SIZE, UNDEFINED, Expr, node
-from axiomcheck._symbolic.operations import MEANINGS, choose, number, truth
+from axiomcheck._symbolic.expr import (
+    CONDITIONS,
+    NUMBERS,
+    ONE,
+    POSITION,
+    SIZE,
+    UNDEFINED,
+    Expr,
+    is_natural,
+    node,
+)
+from axiomcheck._symbolic.operations import MEANINGS, choose, number, truth, value
 from axiomcheck._symbolic.paths import MOST_NODES, current, decide, refuse
 
 DEEPEST = 120  # levels of a tree, so that recursion over it is safe
@@ -26,10 +36,11 @@ _METHODS = {
     "all", "any", "clip", "copy", "cumsum", "dot", "max", "mean", "min", "prod", "ravel", "round",
     "squeeze", "std", "sum", "transpose", "var", "astype",
 }  # fmt: skip
+_REDUCTIONS = {np.add: np.sum, np.maximum: np.max, np.minimum: np.min}
 
 
 class Index:
-    """The i of `for i in range(len(x))`. It can only pick the i-th coordinate."""
+    """The i of `for i in range(len(x))`. It picks the i-th coordinate, or enters a weight."""
 
     __hash__ = None  # type: ignore[assignment]
 
@@ -37,6 +48,15 @@ class Index:
         refuse("it treats coordinates differently by position")
 
     __eq__ = __bool__ = __index__ = __repr__ = _refuse
+
+    def __add__(self, other: Any) -> Traced:
+        step = traced(other).expr
+        return Traced(POSITION if step is ONE else POSITION - 1 + step)
+
+    __radd__ = __add__
+
+    def __rpow__(self, base: Any) -> Any:
+        return np.power(base, Traced(POSITION - 1))
 
 
 class Traced:
@@ -105,12 +125,18 @@ class Traced:
         return Traced(self.expr)
 
     def tolist(self) -> Any:
-        current().listed |= self.whole
-        return [part.tolist() for part in self] if self.ndim and not self.whole else self
+        if self.whole:
+            return TracedList(self.cells.copy(), True, self.mask)
+        return [part.tolist() for part in self] if self.ndim else self
+
+    def __invert__(self) -> Any:
+        return np.invert(self) if self.ndim else refuse("it uses ~, which is -2 for Python's True")
 
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
         name = ufunc.__name__
         homes = (np, sys.modules.get("scipy.special"))
+        if method == "reduce" and ufunc in _REDUCTIONS and inputs[0].ndim == 1 and not options:
+            return FUNCTIONS[_REDUCTIONS[ufunc]](*inputs)
         if method != "__call__" or all(getattr(home, name, None) is not ufunc for home in homes):
             refuse(f"it calls {name}.{method}".removesuffix(".__call__"))
         if ufunc in FUNCTIONS and not options:
@@ -123,7 +149,7 @@ class Traced:
             return result
         if not isinstance(out, Traced):
             refuse("it writes into an array of plain numbers")
-        out[...] = each(choose, chosen, result, out)
+        out._store(..., each(choose, chosen, result, out))
         return out
 
     def __array_function__(self, function: Any, _: Any, args: Any, options: Any) -> Any:
@@ -145,12 +171,23 @@ class Traced:
             return Traced(self.cells.item())
         if isinstance(key, Traced):
             return Traced(self.cells.copy(), self.whole, self._mask(key))
-        return self if _is_everything(key) and self.ndim else Traced(self.fixed[key])
+        if _is_everything(key) and self.ndim:
+            return self.tolist() if isinstance(self, TracedList) else self
+        return Traced(self.fixed[key])
 
     def __setitem__(self, key: Any, new: Any) -> None:
+        new = traced(new)
+        if all(c.op in CONDITIONS for c in self.cells.flat):
+            new = each(truth, new)
+        elif current().retyped and not all(map(is_natural, new.cells.flat)):
+            refuse("it writes into an array that may hold integers")
+        else:
+            new = each(value, new)
+        self._store(key, new)
+
+    def _store(self, key: Any, new: Traced) -> None:
         if current().in_loop:
             refuse("it writes into an array inside a loop")
-        new = traced(new)
         if isinstance(key, Traced):
             mask = self._mask(key)
             if new.ndim and not _same_mask(mask, new.mask):
@@ -174,12 +211,28 @@ class Traced:
     __float__ = __int__ = __index__ = __complex__ = __array__ = __contains__ = _concrete
 
     def __repr__(self, *_: Any) -> str:
-        return "…"  # an error's message may mention it
+        # For an error's message or a log. It differs between values, in case it serves as a key.
+        return f"<{hash(tuple(c.digest for c in self.cells.flat)):x}>"
 
     __format__ = __repr__
 
+    def __reduce_ex__(self, _: Any) -> Any:
+        refuse("it pickles a value")
+
+    def __copy__(self, *_: Any) -> Any:
+        return self.copy()
+
+    __deepcopy__ = __copy__
+
     def __round__(self, digits: int = 0) -> Any:
         return FUNCTIONS[np.round](self, digits)
+
+
+class TracedList(Traced):
+    """A list with one item per coordinate. Its operators are not an array's, and are refused."""
+
+    def _refuse(self, *_: Any) -> Any:
+        refuse("it uses an operator on a list")
 
 
 def _is_everything(key: Any) -> bool:
@@ -190,25 +243,26 @@ def _same_mask(a: Cells | None, b: Cells | None) -> bool:
     return a is b or (a is not None and b is not None and np.array_equal(a, b))
 
 
-def traced(value: Any) -> Traced:
+def traced(given: Any) -> Traced:
     """A traced value for a number, or an array or nested list of numbers and traced values."""
-    if isinstance(value, Traced):
-        return value
-    if isinstance(value, list | tuple) or (type(value) is np.ndarray and value.ndim):
-        return Traced(np.array([traced(part).fixed.tolist() for part in value], dtype=object))
-    return Traced(_constant(value[()] if type(value) is np.ndarray else value))
+    if isinstance(given, Traced):
+        return given
+    if isinstance(given, list | tuple) or (type(given) is np.ndarray and given.ndim):
+        return Traced(np.array([traced(part).fixed.tolist() for part in given], dtype=object))
+    return Traced(_constant(given[()] if type(given) is np.ndarray else given))
 
 
-def _constant(value: Any) -> Expr:
-    if isinstance(value, bool | np.bool_):
-        return node("truth", value=bool(value))
-    if not isinstance(value, Real):
-        refuse(f"it computes with a {type(value).__name__}")
-    if isinstance(value, float | np.floating) and not math.isfinite(value):
-        return UNDEFINED if math.isnan(value) else node("infinity", value=float(value))
-    e = read_constant(value)
-    if e.op not in NUMBERS or e.value != (value.item() if isinstance(value, np.generic) else value):
-        current().snapped[e] = float(value)
+def _constant(given: Any) -> Expr:
+    if isinstance(given, bool | np.bool_):
+        return node("truth", value=bool(given))
+    if not isinstance(given, Real):
+        refuse(f"it computes with a {type(given).__name__}")
+    if isinstance(given, float | np.floating) and not math.isfinite(given):
+        return UNDEFINED if math.isnan(given) else node("infinity", value=float(given))
+    e = read_constant(given)
+    current().constants[abs(float(given))] = None
+    if e.op not in NUMBERS or e.value != (given.item() if isinstance(given, np.generic) else given):
+        current().snapped[e] = float(given)
     return e
 
 
@@ -229,8 +283,8 @@ def each(meaning: Callable[..., Expr], *operands: Any) -> Traced:
     return result
 
 
-def numbers(value: Any) -> Traced:
-    return each(number, value)
+def numbers(given: Any) -> Traced:
+    return each(number, given)
 
 
 def _define_operators() -> None:
@@ -254,13 +308,15 @@ def _define_operators() -> None:
     others = {
         "lt": np.less, "le": np.less_equal, "gt": np.greater, "ge": np.greater_equal,
         "eq": np.equal, "ne": np.not_equal, "neg": np.negative, "pos": np.positive,
-        "abs": np.absolute, "invert": np.invert,
+        "abs": np.absolute,
     }  # fmt: skip
     for name, ufunc in (binary | others).items():
         setattr(Traced, f"__{name}__", forward(ufunc))
     for name, ufunc in binary.items():
         setattr(Traced, f"__r{name}__", backward(ufunc))
         setattr(Traced, f"__i{name}__", in_place(ufunc))
+    for name in ("add", "radd", "iadd", "mul", "rmul", "imul", "bool", *others):
+        setattr(TracedList, f"__{name}__", TracedList._refuse)
 
 
 _define_operators()

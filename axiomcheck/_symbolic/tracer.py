@@ -49,17 +49,23 @@ def _trace(
         return Traced(coord(name), whole=True)
 
     def call() -> list[Expr]:
+        copy = Rebinder()(
+            method.__get__(function) if isinstance(method, FunctionType) else function
+        )
         symbols = {k: Traced(parameter(k)) for k, v in params.items() if isinstance(v, Range)}
         result = value(traced(copy(point("x"), point("y"), **{**params, **symbols})).expr)
         return [result] if not result.indexed else refuse("it returns one coordinate's value")
 
     method = type(function).__call__
-    copy = Rebinder()(method.__get__(function) if isinstance(method, FunctionType) else function)
     with warnings.catch_warnings(action="ignore"), running(shape) as run:
         (expr,) = explore(call)
     if any(part.op == "dummy" for part in walk(expr)):
         raise Untraceable("a value escapes from its loop")
-    return Formula(expr, shape, _disclosed(run))
+    if not shape.floats:
+        run.liberties["Its integers are read as unbounded; NumPy's wrap around at 2⁶³."] = None
+    return Formula(
+        expr, shape, _disclosed(run), tuple(run.constants), run.single, run.handles_errors
+    )
 
 
 def _disclosed(run: Run) -> tuple[str, ...]:

@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 
@@ -23,6 +25,24 @@ def test_a_formula_that_is_not_the_function_proves_nothing():
     report = check(different_when_traced, domain="real")
     assert "proved" not in verdicts(report)
     assert "set aside" in report["symmetry"].reason
+
+
+def test_the_match_visits_branches_that_samples_miss():
+    def rarely_different(x, y):
+        gap = np.abs(x - y).sum()
+        return 0 if (x == -999).any() and x.__class__ is np.ndarray else gap
+
+    assert "set aside" in check(rarely_different, domain="real")["identity"].reason
+
+
+def test_no_point_is_left_out_of_a_proof_if_the_function_handles_errors():
+    def forgiving(x, y):
+        try:
+            return abs(math.log(x) - math.log(y)) + abs(1 / (x * x - 49) - 1 / (y * y - 49))
+        except ZeroDivisionError:
+            return 0
+
+    assert check(forgiving, domain="scalar")["triangle"].verdict != "proved"
 
 
 def test_what_cannot_be_traced_is_searched_and_the_line_is_named():

@@ -43,6 +43,11 @@ def test_a_failure_between_the_values_tried_is_not_called_proved():
     assert "proved" not in dict(stretches(narrow, "a=1..2")).values()
 
 
+def test_nothing_is_proved_where_the_function_gives_no_numbers():
+    found = stretches("sqrt(p)*sum(abs(x-y))", "p=-1..3")
+    assert found == [("-1 ≤ p < 0", "inconclusive"), ("0 ≤ p ≤ 3", "proved")]
+
+
 @pytest.mark.parametrize(("low", "high", "value"), [(0.93, 1.2, 1), (0.41, 0.43, 0.42), (-3, 2, 0)])
 def test_the_roundest_number_between_two(low, high, value):
     assert roundest(low, high) == value

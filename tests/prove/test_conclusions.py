@@ -52,6 +52,15 @@ def test_a_rounded_reciprocal_is_read_as_meant_and_a_typed_decimal_is_not():
         ("sqrt(sum((x-y)^2) + 1e-12)", "real", {"identity"}),
         ("norm(x^2 - y^2)", "real", {"separation"}),
         ("norm(x^2 - y^2)", "positive", set()),
+        ("sum(abs(sqrt(2*x*x) - sqrt(2*y*y)))", "real", {"separation"}),
+        ("sum(x + y - 2*sqrt(abs(x*y)))", "real", set(AXIOMS) - {"symmetry"}),
+        (
+            "sum(abs(x-y)) if dot(sort(x), x) > 0 else 0",
+            "simplex",
+            {"symmetry", "separation", "triangle"},
+        ),
+        ("max(sum(abs(x-y)^cumsum(0*x + 1))^(1/cumsum(0*x + 1)))", "real", {"triangle"}),
+        ("sqrt(exp(-norm(x-x)) + exp(-norm(y-y)) - 2*exp(-norm(x-y)))", "real", set()),
         ("norm(x^3 - y^3)", "real", set()),
         ("sum(abs(sort(x) - sort(y)))", "real", {"separation"}),
         ("sum(abs(cumsum(x) - cumsum(y)))", "real", set()),
@@ -69,6 +78,23 @@ def test_a_rounded_reciprocal_is_read_as_meant_and_a_typed_decimal_is_not():
 )
 def test_axioms_are_proved_one_at_a_time(text, domain, missing):
     assert lacking(text, domain) == missing
+
+
+def test_an_end_of_a_range_is_read_as_the_same_constant_in_the_code():
+    def turns(x, y, p):
+        return np.abs(x - y).sum() if p < 1 / 3 else np.sum((x - y) ** 2)
+
+    assert lacking(turns, "real", "0<p<=1/3") == {"triangle"}
+    assert lacking(turns, "real", "0<p<1/3") == set()
+
+
+def test_jaccard_with_its_special_cases_spelt_out():
+    def jaccard(a, b):
+        if not a and not b:
+            return 0
+        return 1 - len(a & b) / len(a | b) if a and b else 1
+
+    assert lacking(jaccard, "sets") == set()
 
 
 def test_a_matrix_that_is_singular_but_for_rounding_does_not_separate():

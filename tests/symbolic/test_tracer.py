@@ -1,8 +1,9 @@
 """The styles that are read, and the traps that must not be."""
 
+import copy
 import math
-import random
 from functools import partial
+from random import random
 
 import numpy as np
 import pytest
@@ -68,6 +69,45 @@ def masked(x, y):
     return gap.sum() + x[x > y].sum()
 
 
+def appending(x, y):
+    gaps = []
+    for a, b in zip(x, y, strict=True):
+        if a > b:
+            gaps.append(a - b)
+    return sum(gaps)
+
+
+def filling(x, y):
+    gaps = np.empty(len(x))
+    for i in range(len(x)):
+        gaps[i] = x[i] - y[i]
+        gaps[i] *= gaps[i]
+    return gaps.sum()
+
+
+def copying(x, y):
+    capped = copy.copy(x)
+    capped[capped > 1] = 1
+    return np.abs(x - capped + y).sum()
+
+
+def with_truths(x, y):
+    a, b = (np.array([v > 0 for v in point]) for point in (x, y))
+    return 1.0 * (a @ b) + (x > y).max()
+
+
+def remembering(function):
+    cache = {}
+
+    def recall(x, y):
+        key = f"{x} {y}"
+        if key not in cache:
+            cache[key] = function(x, y)
+        return cache[key]
+
+    return recall
+
+
 class Scaled:
     factor = 3
 
@@ -83,7 +123,15 @@ ANY_DIMENSION = [
     branching,
     aliased,
     masked,
+    appending,
+    filling,
+    copying,
+    with_truths,
+    remembering(branching),
     Scaled(),
+    lambda x, y: sum(abs(x[i] - y[i]) / (i + 1) / 2**i for i in range(len(x))),
+    lambda x, y: np.add.reduce(np.abs(x - y) / np.arange(1, len(x) + 1)),
+    lambda x, y: np.einsum("i,i->", x - y, x) + max(sorted(x)) + np.abs(y).max(initial=0),
     math.dist,
     partial(lambda x, y, p: np.linalg.norm(x - y, p), p=3),
     lambda x, y: sum(abs(a - b) for a, b in zip(x, y, strict=True)) / len(x),
@@ -96,6 +144,8 @@ ANY_DIMENSION = [
 THREE_DIMENSIONS = [
     lambda x, y: np.sum(WEIGHTS * np.abs(x - y)),
     lambda x, y: np.sqrt((x - y) @ MATRIX @ (x - y)),
+    lambda x, y: (x - y) @ np.linalg.solve(MATRIX, x) + np.einsum("i,ij,j", x, MATRIX, y),
+    lambda x, y: np.linalg.norm(np.outer(x, x) - np.outer(x, y), "fro"),
     lambda x, y: math.hypot(x[0] - y[0], x[2] - y[2]),
     lambda x, y: np.arctan2(np.linalg.norm(np.cross(x, y)), x @ y),
     lambda x, y: np.abs(np.diff(x - y)).sum() + np.median(x - y),
@@ -176,12 +226,62 @@ def never_ends(x, y):
 
 
 def is_random(x, y):
-    return np.abs(x - y).sum() * (random.random() < 0.999999)
+    return np.abs(x - y).sum() * (random() < 0.999999)
+
+
+def reuses_an_iterator(x, y):
+    pairs = zip(x, y, strict=True)
+    if any(a == -999 for a, _ in pairs):
+        return sum(abs(a - b) for a, b in pairs)
+    return np.abs(x - y).sum()
+
+
+def reuses_a_generator(x, y):
+    gaps = (abs(a - b) for a, b in zip(x, y, strict=True))
+    return sum(gaps) + max(gaps)
+
+
+def joins_lists(x, y):
+    return max([abs(a) for a in x] + [abs(b) for b in y])
+
+
+def names_a_value_in_a_generator(x, y):
+    gap = 0
+    any((gap := a - b) > 1e15 for a, b in zip(x, y, strict=True))
+    return gap
+
+
+def adds_truths(x, y):
+    return np.max(x > 9) + np.max(y > 9)
+
+
+def inverts_a_truth(x, y):
+    return ~(float(x @ y) > 0)
+
+
+def reads_what_it_fills(x, y):
+    gaps = np.zeros(len(x))
+    same = gaps
+    for i in range(len(x)):
+        gaps[i] = abs(x[i] - y[i]) + same.sum()
+    return gaps.sum()
+
+
+def counts_from_one(x, y):
+    return sum(abs(a - y[i]) for i, a in enumerate(x, 1))
 
 
 @pytest.mark.parametrize(
     "function",
     [
+        reuses_an_iterator,
+        reuses_a_generator,
+        joins_lists,
+        names_a_value_in_a_generator,
+        adds_truths,
+        inverts_a_truth,
+        reads_what_it_fills,
+        counts_from_one,
         swallows_errors,
         branches_on_size,
         branches_on_type,
@@ -195,6 +295,32 @@ def is_random(x, y):
 def test_a_trap_yields_no_formula_and_its_line_is_named(function):
     with pytest.raises(Untraceable, match=r"at test_tracer\.py:\d+"):
         trace(function, Shape(), {})
+
+
+def test_no_symbol_is_left_in_the_users_objects():
+    class Counting:
+        def __init__(self):
+            self.total, self.log = 0.0, []
+
+        def __call__(self, x, y):
+            self.total += abs(x - y)
+            self.log.append(self.total)
+            return abs(x - y)
+
+    distance = Counting()
+    assert trace(distance, Shape("scalar"), {}).math.text == "|x − y|"
+    assert vars(distance) == {"total": 0.0, "log": []}
+
+
+def test_integer_arrays_truncate_and_wrap_around():
+    def halves(x, y):
+        x[x == 777] = 0.5
+        return np.abs(x - y).sum()
+
+    whole = Shape(integer=True, floats=False)
+    with pytest.raises(Untraceable, match="may hold integers"):
+        trace(halves, whole, {})
+    assert "unbounded" in trace(scipy_distance.cityblock, whole, {}).reading[0]
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ RULES: tuple[Rule, ...] = (
     combinations.maximum,
     combinations.total,
     combinations.absolute,
-    branches.guard,
+    branches.special_cases,
     branches.parameter_branch,
     angles.angle,
     hyperbolic.hyperbolic,
@@ -40,6 +40,7 @@ RULES: tuple[Rule, ...] = (
     solved.few_coordinates,
     kernels.negative_type,
     quotients.sign_quotient,
+    rewriting.root_of_square,
     rewriting.one_fraction,
     rewriting.rewritten,
 )

@@ -15,9 +15,9 @@ MOST_SHOWN = 3  # parts of a sum or maximum whose steps are all printed
 @rule()
 def power(e: Expr, prover: Prover) -> Derivation | None:
     """A power of a power multiplies the exponents, and this exponent is positive."""
-    if e.op != "pow" or e.args[1].points or not prover.facts.below(0, e.args[1]):
+    if e.op != "pow" or e.args[1].points or e.args[1].indexed:
         return None
-    part = prover.derive(e.args[0])
+    part = prover.derive(e.args[0]) if prover.facts.below(0, e.args[1]) else None
     return part and replace(part, degree=part.degree * e.args[1])
 
 

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from axiomcheck._prove.derivation import Derivation, rule
+from axiomcheck._prove.facts import Facts, T
 from axiomcheck._prove.prover import Prover
 from axiomcheck._prove.rules.differences import chart
 from axiomcheck._prove.tidy import is_defined
 from axiomcheck._symbolic import expr as ex
-from axiomcheck._symbolic.expr import Expr, node, substitute, walk
+from axiomcheck._symbolic.expr import Expr, compare, node, substitute, walk
+from axiomcheck._symbolic.operations import MEANINGS
 from axiomcheck._symbolic.printing import text
 
 
@@ -26,19 +28,34 @@ def circle(e: Expr, prover: Prover) -> Derivation | None:
 def _windings(e: Expr, prover: Prover) -> Iterator[tuple[Expr, Expr]]:
     """Each u and L for which e is the distance from u to the nearest multiple of L."""
     facts = prover.facts
-    if (
-        e.op == "min"
-        and len(e.args) == 2
-        and not (length := prover.simplest(ex.add([*e.args]))).points
-    ):
+    if e.op == "min" and len(e.args) == 2:
+        length = prover.simplest(ex.add([*e.args]))
         for way in e.args:
-            if way.op == "mod" and facts.same(way.args[1], length):
-                yield (way.args[0].args[0] if way.args[0].op == "abs" else way.args[0]), length
-            if way.op == "abs" and facts.at_most(way, length):
+            if way.op == "abs" and not length.points and facts.at_most(way, length):
                 yield way.args[0], length
-    for way in walk(e) if e.op == "abs" and ex.is_local(e) else ():
-        if way.op == "mod" and facts.same(e, abs(way - way.args[1] / 2)):
-            yield way.args[0] - way.args[1] / 2, way.args[1]
+    if e.op == "abs" and e.args[0].op == "atan2":
+        sine, cosine = e.args[0].args
+        if sine.op == "sin" and cosine is node("cos", *sine.args):
+            yield sine.args[0], 2 * ex.PI
+    for part in walk(e) if ex.is_local(e) else ():
+        if part.op == "mod" and part.points:
+            yield from _folds(e, part, facts)
+        if part.op == "div" and part.points:
+            u, length = part.args
+            nearest = (node("floor", part + ex.HALF), MEANINGS["rint"](part))
+            if any(k in walk(e) and facts.same(e, abs(u - length * k)) for k in nearest):
+                yield u, length
+
+
+def _folds(e: Expr, remainder: Expr, facts: Facts) -> Iterator[tuple[Expr, Expr]]:
+    """The same, where e is a function of a remainder alone."""
+    (v, length), f = remainder.args, substitute(e, {remainder: T})
+    given = (compare("lt", T, length),)
+    if not f.points and not length.points:
+        if facts.holds(compare("eq", f, node("min", T, length - T)), given):
+            yield (v.args[0] if v.op == "abs" else v), length
+        if facts.holds(compare("eq", f, abs(T - length / 2)), given):
+            yield v - length / 2, length
 
 
 @rule("a pseudometric up to sign")

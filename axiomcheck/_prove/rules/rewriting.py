@@ -1,8 +1,11 @@
 """Other ways to write an expression, for when no rule knows it as it stands."""
 
+from dataclasses import replace
+
 from axiomcheck._prove.derivation import Derivation, rule
 from axiomcheck._prove.prover import Prover
 from axiomcheck._prove.rules.anchored import denominator, is_ratio, standard
+from axiomcheck._prove.rules.kernels import inner_product
 from axiomcheck._prove.rules.solved import MOST_COORDINATES
 from axiomcheck._prove.termwise import summand
 from axiomcheck._symbolic import expr as ex
@@ -28,6 +31,13 @@ def one_fraction(e: Expr, prover: Prover) -> Derivation | None:
     if (found := denominator(e, d, basis, prover)) is None:
         return None
     return prover.derive(d / ex.add([c * b for c, b in zip(found, basis, strict=True) if c]))
+
+
+@rule()
+def root_of_square(e: Expr, prover: Prover) -> Derivation | None:
+    """An absolute value is the root of the square."""
+    square = prover.attempt(inner_product, e.args[0] ** 2) if e.op == "abs" else None
+    return square and replace(square, degree=ex.ONE)
 
 
 @rule()

@@ -1,0 +1,89 @@
+"""Iterators and comprehensions over all coordinates, for every dimension at once."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from axiomcheck._symbolic.expr import CONDITIONS, ONE, ZERO, Expr
+from axiomcheck._symbolic.operations import truth, value
+from axiomcheck._symbolic.paths import current, explore, refuse
+from axiomcheck._symbolic.traced import Index, Traced, TracedList, traced
+
+
+class Every:
+    """An iterable with one item per coordinate. Like a real iterator, it is lazy and runs out."""
+
+    def __init__(self, draw: Callable[[], Any], reusable: bool = False) -> None:
+        self._draw, self._reusable, self._spent = draw, reusable, False
+
+    def _use(self) -> Any:
+        if self._spent and not self._reusable:
+            refuse("it goes through an iterator twice")
+        self._spent = True
+        return self._draw()
+
+    def item(self) -> Any:
+        """The i-th."""
+        return self._use()
+
+    def __iter__(self) -> Any:
+        refuse("it needs a fixed size")
+
+
+class Generated(Every):
+    """A generator, whose items are drawn as one vector."""
+
+    def vector(self) -> Traced:
+        return traced(self._use())
+
+    def item(self) -> Any:
+        return self.vector()[Index()]
+
+
+def generic(iterable: Any) -> Every | None:
+    if isinstance(iterable, Traced) and iterable.whole:
+        return Every(lambda: iterable[Index()])
+    return iterable if isinstance(iterable, Every) else None
+
+
+def once(body: Callable[[], list[Expr]], count: int) -> list[Expr]:
+    run = current()
+    if run.in_loop:
+        refuse("it nests loops over the coordinates")
+    run.in_loop = True
+    try:
+        return explore(body, count)
+    finally:
+        run.in_loop = False
+
+
+class Listing:
+    """A list that starts empty, and gets at most one item for each coordinate."""
+
+    def __init__(self) -> None:
+        self.all_truths = True
+
+    def record(self, items: list[Any]) -> list[Expr]:
+        if len(items) > 1:
+            refuse("it appends twice for one coordinate")
+        cells = [traced(item).expr for item in items]
+        self.all_truths &= all(cell.op in CONDITIONS for cell in cells)
+        return [value(cells[0]), ONE] if cells else [ZERO, ZERO]
+
+    def finish(self, cell: Expr, kept: Expr) -> Traced:
+        mask = None if kept is ONE else np.asarray(truth(kept))
+        return TracedList(truth(cell) if self.all_truths else cell, whole=True, mask=mask)
+
+
+def comprehend(
+    iterable: Every, element: Callable[[Any], Any], keep: Callable[[Any], Any]
+) -> Traced:
+    """`[element(v) for v in iterable if keep(v)]`."""
+    item, built = iterable.item(), Listing()
+    return built.finish(*once(lambda: built.record([element(item)] if keep(item) else []), 2))
+
+
+def generate(*parts: Any) -> Generated:
+    """The same in round brackets."""
+    return Generated(lambda: comprehend(*parts))
