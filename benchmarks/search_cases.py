@@ -163,6 +163,17 @@ def angle_in_float16(x, y):
     return float(np.arccos(np.clip(x.astype(np.float16) @ y.astype(np.float16), -1, 1)))
 
 
+@sound("sphere(dim=64)")
+def stored_in_float16(x, y):
+    x, y = (v.astype(np.float16).astype(single) for v in (x, y))
+    return math.sqrt(max(2 - 2 * float(x @ y), 0))
+
+
+@sound("real(dim=128, low=-1, high=1)")
+def subtracted_in_float16(x, y):
+    return float(norm((x.astype(np.float16) - y.astype(np.float16)).astype(single)))
+
+
 @sound("simplex(dim=5)")
 def root_of_entropies(x, y):
     return math.sqrt(max(entropy((x + y) / 2) - (entropy(x) + entropy(y)) / 2, 0))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -19,6 +20,8 @@ JITTERS = 6
 JITTER_ULPS = 4
 # Large enough to draw float32's rounding errors afresh, small enough to keep a real effect.
 SHAKE = 1e-5
+# The same for 16-bit floats. Their errors are so large that it takes more tries to outlast luck.
+JOLT, JOLTS = 1e-2, 16
 
 
 def spread(
@@ -96,14 +99,20 @@ def jittered(domain: Domain, points: Points) -> Iterator[Points]:
             yield other
 
 
-def shaken(domain: Domain, points: Points) -> Iterator[Points]:
+def shaken(
+    domain: Domain, points: Points, by: float = SHAKE, count: int = JITTERS
+) -> Iterator[Points]:
     """Slightly rescaled copies. Lines stay lines, but every rounding error is drawn afresh."""
     shape, rng = domain._shape(), np.random.default_rng(0)
     # Where points are normalised, only unequal factors change anything.
     size = shape is not None and shape.surface in ("sphere", "simplex") and len(points[0])
-    for _ in range(JITTERS):
-        factor = 1 - SHAKE * rng.random(size or None)
-        if other := moved(domain, points, lambda v, f=factor: v * f):  # type: ignore[misc]
+    for _ in range(count):
+        factor = 1 - by * rng.random(size or None)
+        if not (other := moved(domain, points, partial(np.multiply, factor))):
+            continue
+        # A copy that the domain's bounds have bent is another figure, and says nothing of this one.
+        made, meant = dissect(other)[0], dissect(points)[0] * np.mean(factor)
+        if size or by <= SHAKE or np.allclose(made, meant, SHAKE, 0, equal_nan=True):
             yield other
 
 

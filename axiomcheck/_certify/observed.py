@@ -1,5 +1,6 @@
 """The test for a black box: does a violation stand clear of the function's own noise?"""
 
+from collections.abc import Iterator
 from enum import StrEnum
 from functools import partial
 
@@ -7,11 +8,13 @@ from axiomcheck._certify import noise
 from axiomcheck._certify.case import Case
 from axiomcheck._certify.noise import MARGIN
 from axiomcheck._certify.rounding import directed_modes, watching_range
-from axiomcheck._core.domain import Domain
+from axiomcheck._core.domain import Domain, Points
 from axiomcheck._core.subject import Subject
 
 # Stairs are rounding only while they are small beside the distances.
 SMALL_SHARE = 0.02
+# Beside a typical distance, twice what a root makes of the last digit of a float16.
+HALF_ROOT = 2 * noise.HALF_EPSILON**0.5
 # A function whose values are all smaller may be showing nothing but roots of last digits.
 LEAST_GROSS = 2e-3
 # Noise assumed, beside a typical distance, where it cannot be provoked: the root of a last digit.
@@ -77,10 +80,15 @@ def observe(subject: Subject, domain: Domain, case: Case, typical: float) -> Out
         jitter = typical * noise.EPSILON if measured else noise.assumed(case.values, typical)
     if gap <= MARGIN * jitter:
         return Outcome.ROUNDING if gap <= 2 * jitter else Outcome.UNCLEAR
-    for points in noise.shaken(domain, case.points):
-        if not gap / 2 <= case.at(subject, points).excess <= gap * 2:
-            return Outcome.UNCLEAR
-    if gross:
+
+    def survives(copies: Iterator[Points]) -> bool:
+        return all(gap / 2 <= case.at(subject, points).excess <= gap * 2 for points in copies)
+
+    if not survives(noise.shaken(domain, case.points)):
+        return Outcome.UNCLEAR
+    # A function blind to last digits may round to 16 bits, which no rounding mode reaches.
+    steady = jitter > 0 or survives(noise.shaken(domain, case.points, noise.JOLT, noise.JOLTS))
+    if gross and steady and (jitter > 0 or gap > HALF_ROOT * typical):
         return Outcome.BROKEN
 
     stair = max(
@@ -88,4 +96,4 @@ def observe(subject: Subject, domain: Domain, case: Case, typical: float) -> Out
         for i, j in case.axiom.pairs
     )
     meant = noise.is_deliberate(stair) and case.margin >= SMALL_SHARE
-    return Outcome.BROKEN if meant or gap > MARGIN * stair else Outcome.UNCLEAR
+    return Outcome.BROKEN if meant or (steady and gap > MARGIN * stair) else Outcome.UNCLEAR

@@ -180,6 +180,13 @@ def sparse(frame: Frame, rng: Generator) -> Array:
     return np.vstack([rows, np.maximum(rows[0], rows[1])])
 
 
+def tails(frame: Frame, rng: Generator) -> Array:
+    """One large entry and a faint one in varying places, which a cut-off for noise would drop."""
+    large, u, v = frame.span * frame.inward * (rng.permutation(frame.dim) == np.c_[0:3])
+    faint = np.array([0 * u, u, v, 2 * u, u + v]) * 10 ** (-1 - 5 * rng.random())
+    return np.asarray(frame.corner + large / 2 + faint)
+
+
 def scattered(frame: Frame, rng: Generator) -> Array:
     return frame.anywhere(rng, 7)
 
@@ -199,6 +206,7 @@ _MAKERS: tuple[tuple[str, Callable[[Frame, Generator], Array]], ...] = (
     ("scaled and reordered copies", shifts),
     ("collinear points", collinear),
     ("random points", scattered),
+    ("sparse vectors", tails),
 )
 
 
