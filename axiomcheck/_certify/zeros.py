@@ -4,6 +4,7 @@ Floats lose differences in many ways: tanh(20) equals tanh(30), and a dot produc
 near points. What gives such a zero away is how it ends: it fades in through the last digit.
 """
 
+import itertools
 import math
 from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass
@@ -31,6 +32,7 @@ CONTRAST = 1e5
 CANCELLED = 3e-3
 # Weights that fall tenfold with each position are lost in a sum past this one.
 SHALLOW = 16
+CUTS = 24  # smaller pairs on which to look for such weights
 # From about here on, erf and then tanh are 1 to the last digit.
 SATURATED = 4
 # How far a ray is followed, in doublings, and a short way along it.
@@ -86,7 +88,8 @@ def observe_zero(subject: Subject, domain: Domain, case: Case, typical: float) -
     if blur and not (far and _elsewhere(subject, domain, case, typical) >= CONTRAST * blur):
         return Outcome.ROUNDING
 
-    if blur and math.isinf(gap) and max(_depth(x), _depth(y)) > SHALLOW:
+    deep = math.isinf(gap) and max(_depth(x), _depth(y)) > SHALLOW
+    if deep and (blur or _faint_when_cut(subject, domain, case, typical)):
         return Outcome.UNCLEAR
     if isinstance(domain, Drawn) and _may_saturate(case.points):
         return Outcome.UNCLEAR
@@ -103,6 +106,13 @@ def _depth(point: Point) -> int:
     if isinstance(point, Set):
         return max((part for part in point if isinstance(part, int)), default=0)
     return len(point) if isinstance(point, str | list | tuple | np.ndarray) else 0
+
+
+def _faint_when_cut(subject: Subject, domain: Domain, case: Case, typical: float) -> bool:
+    """Whether the difference shows, barely, once there are fewer other parts to swamp it."""
+    cuts = itertools.islice(domain._smaller(case.points), CUTS)
+    pairs = (pair for pair in cuts if all(point is not None for point in pair))
+    return any(0 < case.at(subject, pair).largest < ZERO * typical for pair in pairs)
 
 
 def _may_saturate(points: Points) -> bool:

@@ -105,6 +105,17 @@ def test_a_zero_that_floats_made_does_not_refute_separation(function, x, y, trac
     assert not judge.rule(case).broken
 
 
+@pytest.mark.parametrize(
+    ("weight", "broken"),
+    [(lambda e: 2.0**-e, False), (lambda e: float(e < 64), True)],
+    ids=["swamped", "ignored"],
+)
+def test_an_element_lost_in_a_sum_differs_from_one_that_is_ignored(weight, broken):
+    judge = judge_of(lambda x, y: sum(map(weight, x | y)) - sum(map(weight, x & y)), "sets", False)
+    points = frozenset({26, 38}), frozenset({26, 38, 80})
+    assert judge.rule(Case(SEPARATION, points, {}, (0.0,))).broken is broken
+
+
 def test_a_deliberate_tolerance_refutes_separation():
     judge = judge_of(lambda x, y: 0 if norm(x - y) < 1e-3 else norm(x - y), "real", False)
     assert judge.rule(case_of(judge, SEPARATION, [1], [1.0005])).broken
