@@ -311,3 +311,114 @@ def bigram_chord(x, y):
         return counts / norm(counts)
 
     return math.sqrt(max(2 - 2 * float(profile(x) @ profile(y)), 0))
+
+
+# The rest, ten of each kind, were written once the search was tuned, as a test of the tuning.
+
+
+@needle("real(dim=2, low=-500, high=500)")
+def fast_hypot(x, y):
+    short, long = np.sort(np.abs(x - y))
+    return long + 0.428 * short**2 / long if long > 50 else math.hypot(short, long)
+
+
+@needle("real(dim=10, low=0, high=1)")
+def discount_for_agreement(x, y):
+    return np.abs(x - y).sum() * (1 - 1e-5 * np.sum(x == y))
+
+
+@needle("real(dim=512, low=-1, high=1)")
+def screened_by_a_prefix(x, y):
+    rough = norm(x[:16] - y[:16]) * math.sqrt(32)
+    return rough if rough > 35 else norm(x - y)
+
+
+@needle("real(dim=7, low=-20, high=20)", "symmetry")
+def scaled_by_the_query(x, y):
+    return norm(x - y) / (1 + 1e-10 * x @ x)
+
+
+@needle("real(dim=3, low=0, high=1000)", "separation")
+def packed_into_one_key(x, y):
+    return abs((x - y) @ [1e6, 1e3, 1]) / 1e6
+
+
+@needle("sphere(dim=24)")
+def arc_by_its_series(x, y):
+    chord = norm(x - y)
+    return chord + chord**3 / 23.9 if chord < 0.2 else 2 * math.asin(min(chord / 2, 1))
+
+
+@needle("simplex(dim=16)", "identity")
+def smoothed_hellinger(x, y):
+    return norm(np.sqrt(x + 1e-12) - np.sqrt(y))
+
+
+@needle("sets(universe=300)", "separation")
+def hashed_into_a_byte(x, y):
+    return len({e % 256 for e in x} ^ {e % 256 for e in y})
+
+
+@needle(WORDS)
+def doubled_letters_are_cheap(x, y):
+    squeezed = ("".join(letter for letter, _ in itertools.groupby(word)) for word in (x, y))
+    return edits(x, y) * (0.3 if len(set(squeezed)) == 1 else 1)
+
+
+@needle("permutations(size=12)")
+def cut_at_the_top_three(x, y):
+    return np.abs(x - y).sum() * (1 if set(x[:3]) & set(y[:3]) else 1.05)
+
+
+@sound("real(dim=6, low=-100, high=100)")
+def by_running_variance(x, y):
+    gap = (x - y).astype(single)
+    return math.sqrt(len(gap) * float(np.var(gap) + np.mean(gap) ** 2))
+
+
+@sound("real(dim=8, low=-10, high=10)")
+def gram_matrix_expanded(x, y):
+    gram = np.vander(np.linspace(0.1, 1, 8)).T @ np.vander(np.linspace(0.1, 1, 8)) + np.eye(8)
+    return math.sqrt(abs(x @ gram @ x - 2 * x @ gram @ y + y @ gram @ y))
+
+
+@sound("real(dim=3, low=0, high=50)")
+def polynomial_kernel(x, y):
+    return math.sqrt(max((x @ x + 1) ** 3 + (y @ y + 1) ** 3 - 2 * (x @ y + 1) ** 3, 0))
+
+
+@sound("real(dim=2, low=0.01, high=100)")
+def half_plane_in_float32(x, y):
+    x, y = x.astype(single), y.astype(single)
+    return float(np.arccosh(1 + np.sum((x - y) ** 2) / (2 * x[1] * y[1])))
+
+
+@sound("real(dim=1, low=-10, high=10)")
+def normal_probabilities(x, y):
+    return abs(math.erfc(x[0]) - math.erfc(y[0])) ** 0.5
+
+
+@sound("sphere(dim=4)", lacks="separation")
+def projectors_by_traces(x, y):
+    a, b = np.outer(x, x).astype(single), np.outer(y, y).astype(single)
+    return math.sqrt(max(2 - 2 * float(np.trace(a @ b)), 0))
+
+
+@sound("simplex(dim=30)")
+def earth_mover_in_float32(x, y):
+    return float(np.abs(np.cumsum(x, dtype=single) - np.cumsum(y, dtype=single)).sum())
+
+
+@sound("real(dim=5, low=-1000, high=1000)")
+def bounded_by_a_reciprocal(x, y):
+    return 1 - 1 / (1 + 1e-9 * norm(x - y))
+
+
+@sound("sets(universe=80)")
+def chance_of_any_difference(x, y):
+    return 1 - float(np.prod([single(1 - 1e-3 / (e + 1)) for e in x ^ y], dtype=single))
+
+
+@sound("permutations(size=25)")
+def root_of_spearman(x, y):
+    return math.sqrt(max(1 - np.corrcoef(x, y, dtype=single)[0, 1], 0))
