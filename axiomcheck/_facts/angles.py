@@ -7,7 +7,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from axiomcheck import domains
-from axiomcheck._catalogue.angles import cosine
+from axiomcheck._catalogue.angles import chord, cosine
 from axiomcheck._catalogue.minkowski import euclidean, minkowski, squared_euclidean
 from axiomcheck._core.distance import Distance
 from axiomcheck._core.domain import Array, Domain
@@ -156,9 +156,16 @@ FACTS = {
             SPHERE,
             cosine,
         ),
+        equal(
+            "For all nonzero vectors, 2·(cosine distance) is the square of the chord, which is the "
+            "distance between x/‖x‖ and y/‖y‖.",
+            NONZERO,
+            lambda x, y: 2 * cosine(x, y),
+            lambda x, y: chord(x, y) ** 2,
+        ),
         proved(
-            "√(2·cosine distance) satisfies the triangle inequality, on all nonzero vectors.",
-            Distance("chord", lambda x, y: np.sqrt(np.maximum(2 * cosine(x, y), 0)), NONZERO),
+            "So √(2·cosine distance), being the chord, satisfies the triangle inequality.",
+            Distance("chord", chord, NONZERO),
             ["triangle"],
         ),
     ),
