@@ -1,7 +1,7 @@
 """Comparing a traced formula with the function itself, before anything rests on the formula."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,8 @@ CLOSE = 1e-11  # relative; values that differ by more are held against the measu
 FEWEST = 10  # pairs that must agree, and they must be a quarter of all
 BITS = 512
 MOST_AIMED_AT = 8  # constants
+
+Samples = Sequence[tuple[tuple[Point, Point], Params]]
 
 
 @dataclass(frozen=True)
@@ -44,18 +46,12 @@ def aimed_pairs(
                 yield a, b
 
 
-def match(
-    subject: Subject,
-    domain: Domain,
-    formula: Formula,
-    samples: Iterable[tuple[tuple[Point, Point], Params]],
-) -> Match:
+def match(subject: Subject, domain: Domain, formula: Formula, samples: Samples) -> Match:
     """Raises Untraceable unless the two agree on every sample, to within the function's noise."""
-    agreed, tried, alike, unlike = 0, 0, False, False
+    agreed, alike, unlike = 0, False, False
     with subject.quiet():
-        for (x, y), params in samples:
-            tried += 1
-            seen, computed = subject(x, y, params), float(formula.compute(x, y, params))
+        for ((x, y), params), computed in zip(samples, _computed(formula, samples), strict=True):
+            seen = subject(x, y, params)
             if not math.isfinite(computed):
                 # Elsewhere the cause may be overflow, or rounding at the edge of arccos.
                 if noise.is_plain((x, y)) and _precise(formula, x, y, params) is None:
@@ -75,9 +71,17 @@ def match(
                             f"returns {seen:.9g}, so it was set aside"
                         )
                 agreed += math.isfinite(slack)
-    if agreed < max(FEWEST, tried / 4):
+    if agreed < max(FEWEST, len(samples) / 4):
         raise Untraceable("the function gave too few numbers to compare with its formula")
     return Match(agreed, alike and not unlike and not formula.handles_errors)
+
+
+def _computed(formula: Formula, samples: Samples) -> list[float]:
+    """In one pass where the points have one size, since a matrix makes a long formula."""
+    if formula.shape.kind == "vector" and formula.shape.dim and not formula.parameters and samples:
+        xs, ys = zip(*(pair for pair, _ in samples), strict=True)
+        return list(formula.compute(xs, ys, {}))
+    return [float(formula.compute(*pair, params)) for pair, params in samples]
 
 
 def _lost_in_float32(formula: Formula, x: Point, y: Point, params: Params) -> float:
@@ -95,4 +99,4 @@ def _precise(formula: Formula, x: Point, y: Point, params: Params) -> float | No
         apply = arithmetic({k: fmpq(*fraction(params[k]).as_integer_ratio()) for k in names}, 0)
         a, b = (lifted(formula.shape, row, apply) for row in coordinates(formula.shape, (x, y)))
         value = fold(formula.nodes, {"x": a, "y": b}, apply) if a and b else None
-    return None if value is None else float(arb(value))
+    return None if value is None else 0.0 if arb(value).contains(0) else float(arb(value))

@@ -45,7 +45,7 @@ class Examination:
         pairs = sample_pairs(self.domain, self.effort.seed, count)
         pairs += aimed_pairs(self.domain, formula, pairs)
         values = settings(self.params, np.random.default_rng(0))
-        return match(self.subject, self.domain, formula, zip(pairs, values, strict=False))
+        return match(self.subject, self.domain, formula, list(zip(pairs, values, strict=False)))
 
     def prove(self, params: Params, axioms: Collection[str] = tuple(AXIOMS)) -> Proved:
         if self.formula is None:

@@ -7,14 +7,16 @@ from fractions import Fraction
 
 import numpy as np
 
-from axiomcheck._core.axioms import SEPARATION, SYMMETRY, TRIANGLE
+from axiomcheck._core.axioms import NONNEGATIVITY, SEPARATION, SYMMETRY, TRIANGLE
 from axiomcheck._core.distance import Distance
 from axiomcheck._core.errors import InputError
 from axiomcheck._core.findings import Repair, Result, Verdict
 from axiomcheck._engine.path import Examination
+from axiomcheck._search import sample_pairs
 from axiomcheck.domains._parse import parse_domain
 
 SCREENING_CALLS = 400  # most candidates fail within these
+SAMPLED = 100
 # Trying the repairs takes up to this many times as long as the check did.
 DEARER = 4
 KEEPS_ORDER = "keeps the order of neighbours"
@@ -61,7 +63,8 @@ class _Workshop:
         if SYMMETRY.key in self.broken and (repair := self.attempt(MEAN)):
             base = MEAN
             yield repair
-        if TRIANGLE.key in self.broken:
+        # A root needs a clip at 0, which may mend rounding but must not hide negative values.
+        if TRIANGLE.key in self.broken and NONNEGATIVITY.key not in self.broken:
             angle = self.attempt(ANGLE) if self._looks_angular() else None
             root = CHORD if angle else self._root()
             if base is MEAN:
@@ -74,9 +77,12 @@ class _Workshop:
         yield from filter(None, [next(filter(None, restricted), None)])
 
     def _looks_angular(self) -> bool:
-        shape, witnesses = self.examination.domain._shape(), self.result[TRIANGLE.key].witnesses
+        given = self.examination
+        shape, params = given.domain._shape(), self.result[TRIANGLE.key].witnesses[0].params
         directions = SEPARATION.key in self.broken or (shape and shape.surface == "sphere")
-        return bool(directions) and all(0 <= v <= 2 + 1e-9 for w in witnesses for v in w.values)
+        pairs = sample_pairs(given.domain, given.effort.seed, SAMPLED) if directions else []
+        with given.subject.quiet():  # above 2, the clip would lose the order of neighbours
+            return bool(pairs) and not any(given.subject(*p, params) > 2 + 1e-6 for p in pairs)
 
     def _root(self) -> Candidate:
         """The gentlest root that the prover names, or else the square root."""

@@ -128,7 +128,7 @@ class Attempt:
         if found := self.derivation:
             return _concluded(found, Step("Hence d is never negative."))
         if term := nonnegative_term(self.e, self.facts):
-            return "term by term", (_termwise(term),)
+            return "term by term", (_termwise(self.e, term),)
         return self._directly(claim) or self._no_rule()
 
     def identity(self) -> Argument | str:
@@ -175,11 +175,12 @@ class Attempt:
         few = len({c.value[1] for c in ex.coords(self.e)}) <= MOST_COORDINATES
         if few and not self.formula.doubt and self.prover.implies_same(zero, self._everything()):
             return "decided by z3", (Step("z3 finds that this forces x = y:", show(zero)),)
-        if not self.formula.doubt and (term := nonnegative_term(self.e, self.facts)):
+        total = self.e.args[0] if self.e.op == "pow" else self.e  # a power is 0 only if its base is
+        if not self.formula.doubt and (term := nonnegative_term(total, self.facts)):
             zero = compare("eq", term, 0)
             if self.facts.holds(compare("eq", ex.coord("x"), ex.coord("y")), (zero,)):
                 last = "So d = 0 makes every term 0, and z3 finds that then xᵢ = yᵢ."
-                return "term by term", (_termwise(term), Step(last))
+                return "term by term", (_termwise(total, term), Step(last))
         return "d = 0 is not shown to force x = y" if found else self._no_rule()
 
     def translation(self) -> Argument | str:
@@ -264,8 +265,8 @@ def _concluded(found: Derivation, last: Step) -> Argument:
     return found.summary or "from |a − c| ≤ |a − b| + |b − c|", (plan, *found.steps, last)
 
 
-def _termwise(term: Expr) -> Step:
-    words = "On this domain d is the sum over i of these terms, and z3 finds that none is negative:"
+def _termwise(total: Expr, term: Expr) -> Step:
+    words = f"On this domain {text(total)} is the sum of these terms. z3 finds none negative:"
     return Step(words, show(term))
 
 

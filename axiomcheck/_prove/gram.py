@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from axiomcheck._prove.normal import Normaliser
 from axiomcheck._prove.polynomial import (
@@ -17,15 +17,15 @@ from axiomcheck._prove.polynomial import (
     points_of,
     split,
     summed,
-    to_expr,
 )
 from axiomcheck._prove.signs import POSITIVE
-from axiomcheck._symbolic.expr import SIZE, Expr, add, at, node
+from axiomcheck._symbolic.expr import SIZE, Expr, add, node
 
 # A feature is a factor outside any sum over i, and one inside.
 Feature = tuple[Monomial, Monomial]
 Block = dict[tuple[Feature, Feature], Fraction]
-MOST_FEATURES = 128
+FEW_FEATURES, MOST_FEATURES = 8, 128
+CLEARLY, LARGEST_ENTRY = 1e-10, 10**100  # where floats can judge a matrix
 MARGIN = 100  # times the doubt in a matrix's entries, for its rank to count as full
 
 
@@ -95,7 +95,7 @@ def _sides(m: Monomial, normal: Normaliser) -> tuple[Monomial, Monomial] | None:
         return None
     mirrored: Monomial = ()
     for base, k in right:
-        mirrored = merged(mirrored, ((to_expr(normal(at(base, "y", "x"))), k),))
+        mirrored = merged(mirrored, ((normal.mirrored(base), k),))
     return left, mirrored
 
 
@@ -111,9 +111,13 @@ def _factorise(block: Block, normal: Normaliser, doubt: float) -> list[Expr] | N
     if len(features) > MOST_FEATURES or any(block.get((g, f)) != c for (f, g), c in block.items()):
         return None
     entries = [[block.get((f, g), Fraction(0)) for g in features] for f in features]
+    exprs = [monomial_expr(merged(*f)) for f in features]
     rest = [[fmpq(*c.as_integer_ratio()) for c in row] for row in entries]
+    if len(features) > FEW_FEATURES and (definite := _is_clearly_definite(rest)) is not None:
+        return None if not definite else exprs if is_well_conditioned(entries, doubt) else []
     pivots = []
     for j, row in enumerate(rest):
+        normal.budget.spend("algebra", j * (len(rest) - j) ** 2 // 16)  # the fractions grow
         if row[j] < 0 or (row[j] == 0 and any(row)):
             return None
         if row[j]:
@@ -121,7 +125,6 @@ def _factorise(block: Block, normal: Normaliser, doubt: float) -> list[Expr] | N
             for k in range(j + 1, len(rest)):
                 if ratio := row[k] / row[j]:
                     rest[k] = [a - ratio * b for a, b in zip(rest[k], row, strict=True)]
-    exprs = [monomial_expr(merged(*f)) for f in features]
     if len(pivots) == len(features):
         return exprs if is_well_conditioned(entries, doubt) else []
     if doubt:
@@ -132,9 +135,26 @@ def _factorise(block: Block, normal: Normaliser, doubt: float) -> list[Expr] | N
     ]
 
 
+def _is_clearly_definite(rows: list[list[fmpq]]) -> bool | None:
+    """None if it is close. A yes is exact: M = LLᵀ + R, where R's diagonal outweighs the rest."""
+    if max(abs(c) for row in rows for c in row) > LARGEST_ENTRY:
+        return None
+    floats = np.array([[float(c) for c in row] for row in rows])
+    least, *_, largest = np.linalg.eigvalsh(floats)
+    if abs(least) <= CLEARLY * abs(largest):
+        return None
+    if least < 0:
+        return False
+    guess = np.linalg.cholesky(floats - least / 2 * np.eye(len(rows))).tolist()
+    lower = fmpq_mat([[fmpq(*c.as_integer_ratio()) for c in row] for row in guess])
+    left = (fmpq_mat(rows) - lower * lower.transpose()).tolist()
+    return all(2 * row[j] > sum(map(abs, row)) for j, row in enumerate(left)) or None
+
+
 def is_well_conditioned(rows: Sequence[Sequence[Fraction]], doubt: float) -> bool:
     """Whether a full rank is more than an accident of rounded entries."""
     if not doubt:
         return True
-    sizes = np.linalg.svd(np.array(rows, dtype=float), compute_uv=False)
+    largest = max(abs(c) for row in rows for c in row)  # some are past every float
+    sizes = np.linalg.svd([[float(c / largest) for c in row] for row in rows], compute_uv=False)
     return bool(sizes[-1] > MARGIN * doubt * sizes[0])

@@ -5,11 +5,11 @@ Equal forms are a proof; different forms prove nothing.
 
 import math
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from itertools import product
 
 from axiomcheck._core.shape import Shape
-from axiomcheck._prove.budget import Budget
+from axiomcheck._prove.budget import Budget, Exhausted
 from axiomcheck._prove.polynomial import (
     Exponent,
     Monomial,
@@ -32,6 +32,7 @@ from axiomcheck._symbolic.expr import CONDITIONS, NUMBERS, SIZE, Expr, coord, li
 
 LARGEST_EXPANSION = 6  # higher powers of a sum stay as they are
 LARGEST_POWER = 64  # of a number
+MOST_BITS = 6000  # of a coefficient
 _PRIMES = (2, 3, 5, 7, 11, 13)
 _ODD = frozenset({"sin", "tan", "asin", "atan", "sinh", "tanh", "asinh", "atanh", "sign"})
 _AT: dict[tuple[str, object], int] = {
@@ -51,6 +52,7 @@ class Normaliser:
     def __init__(self, shape: Shape, signs: SignTable, budget: Budget) -> None:
         self.shape, self.signs, self.budget = shape, signs, budget
         self.forms: dict[Expr, Poly] = {}
+        self.mirrored = cache(lambda e: to_expr(self(ex.at(e, "y", "x"))))  # x and y exchanged
         self.groups: dict[Expr, Poly] = {}  # atoms that are whole sums, under a root or a bar
 
     def __call__(self, e: Expr) -> Poly:
@@ -77,6 +79,8 @@ class Normaliser:
 
     def _term(self, m: Monomial, c: Fraction) -> Poly:
         """A term, with what has left the allowed exponents multiplied out."""
+        if c.numerator.bit_length() + c.denominator.bit_length() > MOST_BITS:
+            raise Exhausted("the prover ran out of its budget for digits")
         for base, k in m:
             whole, inside = 0, {}
             if base.op == "const" and not 0 < k < 1 and -LARGEST_POWER < k < LARGEST_POWER:

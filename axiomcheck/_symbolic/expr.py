@@ -35,6 +35,7 @@ class Expr:
         "points",
         "total",
         "value",
+        "weight",
     )
 
     def __init__(self, op: str, args: tuple[Expr, ...], value: Any) -> None:
@@ -47,6 +48,7 @@ class Expr:
         partial = op in PARTIAL and not (op == "pow" and is_natural(args[1]))
         self.total: bool = not partial and all(a.total for a in args)
         self.depth: int = 1 + max((a.depth for a in args), default=0)
+        self.weight: int = 1 + sum(a.weight for a in args)  # nodes, were none shared
         # An order for nodes that is the same in every process.
         own = hash(value) if op in NUMBERS else zlib.crc32(repr(value).encode())
         self.digest: int = hash((zlib.crc32(op.encode()), own, *(a.digest for a in args)))

@@ -31,6 +31,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "pi": lambda: np.float64(np.pi),
     "undefined": lambda: np.float64(np.nan),
 }
+_HUGE = 2**1024 - 2**970  # the prover's fractions can pass every float
 
 
 def evaluate(
@@ -49,7 +50,7 @@ def evaluate(
             if e in variables:
                 value = variables[e]
             elif e.op in NUMBERS or e.op == "truth":
-                value = np.float64(e.value)
+                value = np.float64(e.value if abs(e.value) < _HUGE else np.nan)
             elif e.op == "coord":
                 name, index = e.value
                 value = points[name] if index is None else points[name][..., index, None]

@@ -31,6 +31,10 @@ def test_the_root_is_the_one_that_the_proof_names_and_its_line_runs():
     assert not unproved(repair)
 
 
+def test_an_angle_is_not_offered_if_its_clip_would_act():
+    assert not any("angle" in title for title in repairs("sum((abs(x) - abs(y))^2)/100"))
+
+
 def test_an_asymmetric_distance_is_averaged():
     (repair,) = repairs("sum(max(x - y, 2*(y - x)))").values()
     assert "d(y, x)" in repair.code
@@ -42,6 +46,6 @@ def test_a_black_box_gets_a_repair_that_is_only_unrefuted():
     assert repair.verdicts["triangle"] == "unrefuted"
 
 
-@pytest.mark.parametrize("target", ["norm(x-y)", "min(abs(x-y))"])
+@pytest.mark.parametrize("target", ["norm(x-y)", "min(abs(x-y))", "-abs(x@y)"])
 def test_nothing_is_offered_that_is_not_needed_or_does_not_pass(target):
     assert not repairs(target)

@@ -97,6 +97,22 @@ def test_jaccard_with_its_special_cases_spelt_out():
     assert lacking(jaccard, "sets") == set()
 
 
+@pytest.mark.parametrize(
+    ("least", "missing"), [(1e-3, set()), (-1e-12, {"triangle"}), (-1e-3, {"triangle"})]
+)
+def test_a_dense_matrix_must_be_positive_definite(least, missing):
+    axes = np.linalg.qr(np.random.default_rng(0).normal(size=(9, 9)))[0]
+    matrix = axes * [least, *range(1, 9)] @ axes.T
+    found = lacking(lambda x, y: np.sqrt(abs((x - y) @ matrix @ (x - y))), "real(dim=9)")
+    assert found - {"separation"} == missing
+
+
+def test_numbers_past_every_float_do_no_harm():
+    assert "symmetry" not in lacking("sum(abs(x-y)/(abs(x) + abs(y) + 5e-324))")
+    huge = proved("(((2*sum(abs(x-y))/(1 + 2*sum(abs(x-y))))^60)^60)^60")
+    assert set(huge.reasons) == {"triangle"}
+
+
 def test_a_matrix_that_is_singular_but_for_rounding_does_not_separate():
     rows = np.random.default_rng(0).normal(size=(2, 3))
     singular, regular = np.vstack([rows, rows.sum(0)]), np.vstack([rows, [1, 0, 0]])

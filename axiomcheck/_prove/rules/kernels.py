@@ -14,7 +14,7 @@ from axiomcheck._symbolic.expr import ZERO, Expr, at, compare, coord, substitute
 from axiomcheck._symbolic.printing import show, text
 
 # SymPy's work cannot be counted, so its input is bounded.
-LARGEST, LARGEST_EXPONENT = 60, 6
+LARGEST, LARGEST_EXPONENT = 120, 6
 
 _INTEGRAL = Math(
     "2·k(x,y) = ∬ m(u,v) du dv, over u and v from x to y",
@@ -102,7 +102,7 @@ def _is_small(e: Expr) -> bool:
     parts = list(walk(e))
     exponents = [part.args[1] for part in parts if part.op == "pow"]
     return (
-        len(parts) <= LARGEST
+        e.weight <= LARGEST
         and not any(part.op in ("parameter", "size") for part in parts)
         and all(k.op == "const" for k in exponents)
         and sum(abs(k.value.numerator) + k.value.denominator - 1 for k in exponents)

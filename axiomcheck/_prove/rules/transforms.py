@@ -12,7 +12,7 @@ from axiomcheck._symbolic import expr as ex
 from axiomcheck._symbolic.expr import ONE, Expr, compare, substitute, walk
 from axiomcheck._symbolic.printing import text
 
-LARGEST = 60  # nodes of f; SymPy's work cannot be counted, so its input is bounded
+LARGEST = 80  # nodes of f; SymPy's work cannot be counted, so its input is bounded
 
 
 @rule("a concave function of a pseudometric")
@@ -90,7 +90,7 @@ def _applied(f: Expr, inner: Expr, part: Derivation, why: str, prover: Prover) -
 def _is_concave(f: Expr, prover: Prover) -> str:
     """A kink would fool the derivative test, so f must be smooth for t > 0 first."""
     f = substitute(f, {T: POSITIVE_T})
-    if len(list(walk(f))) > LARGEST or not is_smooth(f, prover):
+    if f.weight > LARGEST or not is_smooth(f, prover):
         return ""
     import sympy
 

@@ -1,0 +1,209 @@
+"""No axiom that is proved of a random formula is refuted by the search.
+
+The grammar mixes each rule's pattern with near misses. FORMULAS=5000 makes a long run of it.
+"""
+
+import os
+import random
+import re
+from collections import Counter
+
+import pytest
+
+from axiomcheck._core.distance import Distance, Effort
+from axiomcheck._core.errors import InputError
+from axiomcheck._core.findings import Verdict
+from axiomcheck._core.params import parse_param
+from axiomcheck._engine.path import Examination
+from axiomcheck._prove.prover import Prover
+from axiomcheck._prove.rules import LAST_RESORTS, RULES
+from axiomcheck._search import search
+from axiomcheck._symbolic.parse import formula_function
+from axiomcheck.domains._parse import parse_domain
+
+FORMULAS = int(os.environ.get("FORMULAS", 0))
+BATCH = 50
+
+# <name> is a fresh draw. In a formula's production, [name] is one draw that may be repeated.
+GRAMMAR = {
+    "c": ["1", "1", "2", "2", "0.5", "3", "0", "-1", "0.99", "1.01"],
+    "a": ["0.5", "0.5", "1", "2", "2", "3", "(1/3)", "1.5", "0.51", "p", "(1/p)"],
+    "one": ["1", "1", "1", "1", "2", "0.9", "1.1", "0"],
+    "two": ["2", "2", "2", "1", "3", "1.9"],
+    "map": ["#"] * 5
+    + ["#^2", "#^3", "atan(#)", "sqrt(#)", "log(#)", "abs(#)", "max(#, 0)"]
+    + ["sqrt(2*#*#)", "sort(#)", "cumsum(#)"],
+    "gap": ["([map]x - [map]y)"] * 6 + ["(<map>x - <map>y)", "(x - <one>*y)"],
+    "term": [
+        "abs(<gap>)",
+        "abs(<gap>)",
+        "<gap>^2",
+        "abs(<gap>)^<a>",
+        "<f>(<term>)",
+        "max(<gap>, 0)",
+        "max(<gap>, -<c>*<gap>)",
+        "(x != y)",
+        "abs(x-y)/(abs(x) + <one>*abs(y) + <c>)",
+        "(x-y)^2/(x+y)^<one>",
+        "(x*log(2*x/(x+y)) + <one>*y*log(2*y/(x+y)))",
+        "min((x-y) % 2, <two> - (x-y) % 2)",
+        "min(abs(x-y), <two> - abs(x-y))",
+        "where(x == y, 0, abs(x) + <c>*abs(y))",
+        "abs(sin(<gap>))",
+        "abs(x - y - 2*floor((x-y)/<two> + 0.5))",
+        "abs(<gap>)/cumsum(0*x + 1)^<a>",
+    ],
+    "f": [
+        "log(<one> + #)",
+        "min(#, <c>)",
+        "max(#, <c>)",
+        "(#/(<c> + #))",
+        "(1 - exp(-#))",
+        "(exp(#) - 1)",
+        "tanh(#)",
+        "atan(#)",
+        "ceil(#)",
+        "floor(#)",
+        "sqrt(# + <c>)",
+        "(<c>*# + abs(# - 1) - 1)",
+        "where(# < <c>, #, <c>)",
+        "where(# > 0, <c> + #, 0)",
+    ],
+    "q": ["sum((x-y)^2)"] * 4 + ["sum(<gap>^2)", "sum(abs(x-y))"],
+    "cos": ["(x@y/(norm(x)*norm(y)))"] * 3 + ["(x@y)", "(x@y/(norm(x)*norm(y) + <c>))"],
+    "d": [
+        "sum(<term>)",
+        "sum(<term>)",
+        "max(<term>)",
+        "mean(<term>)",
+        "min(<term>)",
+        "sum(abs(<gap>)^[a])^(1/[a])",
+        "(<d>)^<a>",
+        "(<d>)^<a>",
+        "<f>(<d>)",
+        "<f>(<d>)",
+        "<c>*(<d>)",
+        "abs(<d>)",
+        "(<d> + <d>)",
+        "(<c>*[d] - [d])",
+        "max(<d>, <d>)",
+        "min(<d>, <d>)",
+        "(<d>)*(<d>)",
+        "where(p > 1, <d>, <d>)",
+        "(<one> - <cos>)",
+        "(1 - abs(<cos>))",
+        "acos(<cos>)",
+        "acos(clip(<cos>, -1, 1))",
+        "(1 - <one>*sum(min(x, y)))",
+        "(max(<gap>) - <one>*min(<gap>))",
+        "acosh(1 + <two>*<q>/((1 - x@x)*(<one> - y@y)))",
+        "norm(x-y)/(norm(x) + norm(y) + <c>*norm(x-y) + <c>)",
+        "sum(abs(x-y))/(sum(max(x, y)) + <c>)",
+        "sqrt(<q>)/sqrt((<one> + x@x)*(<one> + y@y))",
+        "sqrt(<q>)/(max(norm(x), norm(y)) + <c>)",
+        "sum(x + y - 2*min(x, y))/sum(<c> + abs(x-y))",
+        "where(sum(x) == 0, <one>*sum(y), <d>)",
+        "sum(x*log(x/y) + <one>*(y - x))",
+        "min(norm(x-y), norm(x + <one>*y))",
+        "(sum(abs(x-y)) - max(abs(x-y))/<two>)",
+    ],
+}
+DOMAINS = [
+    *["real", "real", "positive", "positive", "nonzero", "nonnegative", "sphere", "ball", "ball"],
+    *["simplex", "simplex(positive=True)", "binary", "real(low=0, high=2)"],
+    *["real(dim=1)", "real(dim=2)", "positive(dim=2)", "integers(dim=2)"],
+]
+SUITED = {"acosh": "ball", "(x+y)": "positive", "log(x": "positive", "min(x, y)": "simplex"}
+RANGES = ["p>=1", "p>0", "0<p<=1", "1<=p<=2", "p=0.5", "p=2"]
+DEEPEST = 3
+# For each rule, the seed of a formula that it applies to.
+REACHING = {
+    "inner_product": 0, "pull_back": 0, "even_power": 0, "total": 0, "scale": 2,
+    "concave_transform": 2, "one_point": 2, "rewritten": 2, "power": 4,
+    "few_coordinates": 5, "absolute": 5, "angle": 7, "gauge": 8, "one_fraction": 9, "maximum": 18,
+    "ptolemy": 18, "written_out": 18, "steinhaus": 21, "preserving_transform": 28, "circle": 31,
+    "special_cases": 43, "gathered": 47, "sign_quotient": 60, "root_of_square": 126,
+    "negative_type": 231, "hyperbolic": 355, "parameter_branch": 825,
+}  # fmt: skip
+
+
+def expand(name, rng, depth=0):
+    choices = GRAMMAR[name]
+    if depth >= DEEPEST:
+        choices = [c for c in choices if not re.search(rf"[<\[]{name}[>\]]", c)]
+    shared = {}
+
+    def draw(match):
+        kind, inner, argument = match["kind"], match["name"], match["argument"]
+        if kind == "<" or inner not in shared:
+            shared[inner] = expand(inner, rng, depth + 1)
+        if not argument:
+            return shared[inner]
+        if argument.startswith("("):
+            argument = f"({expand(argument[2:-2], rng, depth + 1)})"
+        return shared[inner].replace("#", argument)
+
+    pattern = r"(?P<kind>[<\[])(?P<name>\w+)[>\]](?P<argument>[xy]|\(<\w+>\))?"
+    return re.sub(pattern, draw, rng.choice(choices))
+
+
+def examined(seed):
+    rng = random.Random(seed)
+    text = expand("d", rng)
+    params = dict([parse_param(rng.choice(RANGES))]) if re.search(r"\bp\b", text) else {}
+    suited = [domain for part, domain in SUITED.items() if part in text]
+    domain = rng.choice(suited if suited and rng.random() < 0.7 else DOMAINS)
+    distance = Distance(f"{text} on {domain}", formula_function(text), parse_domain(domain), params)
+    return Examination(distance, Effort(seed, calls=1500), None)
+
+
+def false_proofs(examination, tally):
+    proofs = examination.proved.proofs
+    if not proofs:
+        return []
+    # The search is told of no proof, so that it spends all its calls.
+    given = examination.subject, examination.domain, examination.params, examination.formula
+    findings = search(*given).findings
+    refuted = {key for key, finding in findings.items() if finding.verdict is Verdict.REFUTED}
+    tally.update(proved=len(proofs), refuted=len(refuted), triangles="triangle" in proofs)
+    return [(examination.distance.name, examination.params, key) for key in refuted & set(proofs)]
+
+
+def run(seeds):
+    tally, false = Counter(), []
+    for seed in seeds:
+        try:
+            examination = examined(seed)
+        except InputError:  # too long, or nowhere defined
+            continue
+        tally["formulas"] += 1
+        false += false_proofs(examination, tally)
+    return tally, false
+
+
+@pytest.mark.parametrize("first", range(0, FORMULAS or 2 * BATCH, BATCH))
+def test_no_proved_axiom_is_refuted(first, record_property):
+    tally, false = run(range(first, first + BATCH))
+    record_property("tally", dict(tally))
+    assert not false
+    assert tally["triangles"]
+    assert tally["refuted"]
+
+
+def test_a_false_proof_would_be_caught(monkeypatch):
+    monkeypatch.setattr("axiomcheck._prove.facts.Facts.at_most", lambda *_: True)
+    assert run(range(10))[1]
+
+
+@pytest.mark.parametrize("rule", [*RULES, *LAST_RESORTS], ids=lambda rule: rule.__name__)
+def test_the_grammar_reaches_every_rule(rule, monkeypatch):
+    applied, attempt = set(), Prover.attempt
+
+    def recording(prover, tried, e):
+        found = attempt(prover, tried, e)
+        applied.add(found and tried)
+        return found
+
+    monkeypatch.setattr(Prover, "attempt", recording)
+    assert not run([REACHING[rule.__name__]])[1]
+    assert rule in applied
