@@ -3,6 +3,8 @@
 from importlib import import_module as _import
 from typing import TYPE_CHECKING
 
+from axiomcheck._core.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from axiomcheck import domains
     from axiomcheck._api.audit import audit
@@ -12,7 +14,6 @@ if TYPE_CHECKING:
     from axiomcheck._catalogue.registry import register
     from axiomcheck._core.errors import InputError
 
-__version__ = "0.1.0"
 __all__ = [
     "InputError",
     "Report",

@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 
 import click
 
-from axiomcheck import __version__
 from axiomcheck._core.errors import InputError
+from axiomcheck._core.version import __version__
 
 # Each command, with the module of that name and the command's name in it.
 COMMANDS = {"all": "all_", "check": "check", "sweep": "sweep", "audit": "audit", "list": "list_"}

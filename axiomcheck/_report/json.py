@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from axiomcheck import __version__
 from axiomcheck._core.findings import Finding, Witness
 from axiomcheck._core.params import Params, Range
 from axiomcheck._core.points import plain
+from axiomcheck._core.version import __version__
 from axiomcheck._report.outcome import Outcome
 
 SCHEMA = 1

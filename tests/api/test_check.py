@@ -1,5 +1,6 @@
 import json
 import math
+import re
 from functools import partial
 
 import numpy as np
@@ -106,7 +107,9 @@ def test_a_report_in_each_format(shell):
     done = shell.check("cosine", "--json", "-", "--report", "page.md")
     assert f"{report}\n" == done.stderr[-len(str(report)) - 1 :]
     assert report.to_json() == done.stdout
-    assert report.to_markdown() == (shell.folder / "page.md").read_text(encoding="utf-8")
+    page = (shell.folder / "page.md").read_text(encoding="utf-8")
+    without_figures = re.sub(r"(## Where .*\n\n.*\n\n)?!\[.*\n\n", "", page)
+    assert report.to_markdown() == without_figures != page
     assert "$$d(x, y) = " in report._repr_markdown_()
     assert "$`" not in report._repr_markdown_()
 
