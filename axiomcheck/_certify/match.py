@@ -21,7 +21,8 @@ FEWEST = 10  # pairs that must agree, and they must be a quarter of all
 BITS = 512
 MOST_AIMED_AT = 8  # constants
 
-Samples = Sequence[tuple[tuple[Point, Point], Params]]
+Pair = tuple[Point, Point]
+Samples = Sequence[tuple[Pair, Params]]
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,7 @@ class Match:
     undefined_alike: bool
 
 
-def aimed_pairs(
-    domain: Domain, formula: Formula, pairs: Sequence[tuple[Point, Point]]
-) -> Iterator[tuple[Point, Point]]:
+def aimed_pairs(domain: Domain, formula: Formula, pairs: Sequence[Pair]) -> Iterator[Pair]:
     """Pairs at and around the code's constants, for branches that samples never reach."""
     plain = next((pair for pair in pairs if noise.is_plain(pair) and not domain.same(*pair)), None)
     if plain is None or (x := domain._numbers(plain[0])) is None:
@@ -59,21 +58,32 @@ def match(subject: Subject, domain: Domain, formula: Formula, samples: Samples) 
             elif math.isclose(seen, computed, rel_tol=CLOSE):
                 agreed += 1
             elif not math.isnan(seen):
-                # Jitter would step off a branch for an exact value, and call that noise.
-                shaken = None if noise.is_plain((x, y)) else domain
-                slack = noise.MARGIN * noise.spread(subject, x, y, params, shaken)
-                if abs(seen - computed) > slack:
-                    true = _precise(formula, x, y, params)
-                    slack += noise.MARGIN * _lost_in_float32(formula, x, y, params)
-                    if true is not None and abs(seen - true) > slack + CLOSE * abs(true):
-                        raise Untraceable(
-                            f"the traced formula gives {true:.9g} where the function "
-                            f"returns {seen:.9g}, so it was set aside"
-                        )
-                agreed += math.isfinite(slack)
+                agreed += _within_noise(subject, domain, formula, (x, y), params, computed)
     if agreed < max(FEWEST, len(samples) / 4):
         raise Untraceable("the function gave too few numbers to compare with its formula")
     return Match(agreed, alike and not unlike and not formula.handles_errors)
+
+
+def _within_noise(
+    subject: Subject, domain: Domain, formula: Formula, pair: Pair, params: Params, computed: float
+) -> bool:
+    """False if the noise cannot be measured. Raises Untraceable if it does not explain the gap."""
+    x, y = pair
+    # Jitter would step off a branch for an exact value, and call that noise.
+    spread = noise.spread(subject, x, y, params, None if noise.is_plain(pair) else domain)
+    seen = subject(x, y, params)
+    if abs(seen - computed) > noise.MARGIN * spread:
+        true = _precise(formula, x, y, params)
+        if true is None:
+            return False
+        # The same operations in another order show how much rounding can do here.
+        spread += abs(computed - true) + _lost_in_float32(formula, x, y, params)
+        if abs(seen - true) > noise.MARGIN * spread + CLOSE * abs(true):
+            raise Untraceable(
+                f"the traced formula gives {true:.9g} where the function "
+                f"returns {seen:.9g}, so it was set aside"
+            )
+    return math.isfinite(spread)
 
 
 def _computed(formula: Formula, samples: Samples) -> list[float]:

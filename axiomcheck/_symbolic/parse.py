@@ -42,6 +42,8 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Any], range]] = {
     "min": (_extreme(np.minimum, np.min), range(1, 100)),
 }
 _CONSTANTS = {"pi": math.pi, "inf": math.inf}
+# As they are typeset, or as a word processor changes them.
+_SIGNS = str.maketrans({"^": "**", "−": "-", "–": "-", "·": "*", "×": "*", "²": "**2"})
 _Scope = dict[str, Any]
 
 
@@ -51,7 +53,7 @@ class _TypedFormula:
             raise InputError(f"The formula is longer than the limit of {LONGEST} characters.")
         self.text, self.names = text, set[str]()
         # Python's ^ binds more loosely than +, so it is replaced before parsing.
-        python = " ".join(text.replace("^", "**").replace("−", "-").split())
+        python = " ".join(text.translate(_SIGNS).split())
         try:
             tree = ast.parse(python, mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError):

@@ -73,7 +73,7 @@ def text(e: Expr) -> str:
 
 
 def _piece(e: Expr, pieces: dict[Expr, _Piece]) -> _Piece:
-    args = [pieces[a] for a in e.args]
+    args = [_reindexed(pieces[a], a) if e.indexed else pieces[a] for a in e.args]
     match e.op:
         case _ if e is POSITION:
             return _Piece("i", "i")
@@ -120,6 +120,14 @@ def _piece(e: Expr, pieces: dict[Expr, _Piece]) -> _Piece:
     return _Piece(f"{name}({inside})", rf"\mathrm{{{name}}}\left({latex}\right)")
 
 
+def _reindexed(piece: _Piece, e: Expr) -> _Piece:
+    """A sum that stands beside a free i takes the next letter."""
+    if e.indexed or "ᵢ" not in piece.text or POSITION in walk(e):
+        return piece
+    latex = re.sub(r"(?<=_)[ijk]\b|(?<=_\{)[ijk](?=\})", lambda m: chr(ord(m[0]) + 1), piece.latex)
+    return _Piece(piece.text.translate(str.maketrans("ᵢⱼₖ", "ⱼₖₗ")), latex, piece.binding)
+
+
 def _leaf(e: Expr) -> _Piece:
     if e.op in NUMBERS:
         return _number(e.value, exact=e.op == "const")
@@ -142,7 +150,7 @@ def _number(value: Fraction, exact: bool) -> _Piece:
     if value < 0:
         size = _number(-value, exact)
         return _Piece(f"−{size.text}", f"-{size.latex}", SUM)
-    decimal = repr(float(value)).removesuffix(".0") if value < 1e300 else str(value)
+    decimal = repr(float(value)).removesuffix(".0") if value < 1e308 else str(value)
     if exact and (_is_plain_fraction(value) or Fraction(decimal) != value):
         top, bottom = value.as_integer_ratio()
         if bottom > 1:

@@ -45,6 +45,10 @@ def test_no_point_is_left_out_of_a_proof_if_the_function_handles_errors():
     assert check(forgiving, domain="scalar")["triangle"].verdict != "proved"
 
 
+def test_rounding_at_nearly_parallel_vectors_does_not_cost_the_proof():
+    assert check("angular", seed=10, calls=2000)["triangle"].verdict == "proved"
+
+
 def test_what_cannot_be_traced_is_searched_and_the_line_is_named():
     finding = check(lambda x, y: np.abs(np.fft.fft(x - y)).sum())["triangle"]
     assert finding.verdict == "unrefuted"

@@ -14,6 +14,7 @@ X, Y = np.array([1.0, 5.0]), np.array([4.0, 1.0])
     [
         ("sum((x-y)^2)^(1/2)", 5),
         ("1 + max(abs(x − y))^2", 17),  # Python's own ^ would bind last
+        ("2·sum((x – y)²)", 50),
         ("-2^2 + x[0]", -3),
         ("norm(x - y, 1)\n  / len(x)", 3.5),
         ("sum((x > y) + (x != y))", 3),

@@ -297,6 +297,12 @@ def test_a_trap_yields_no_formula_and_its_line_is_named(function):
         trace(function, Shape(), {})
 
 
+def test_a_sum_inside_a_sum_is_printed_with_another_index():
+    math = trace(lambda x, y: np.sum(y * x / x.max()), Shape(), {}).math
+    assert math.text == "Σᵢ yᵢ·xᵢ/(maxⱼ xⱼ)"
+    assert r"\max_j x_{j}" in math.latex
+
+
 def test_no_symbol_is_left_in_the_users_objects():
     class Counting:
         def __init__(self):
