@@ -23,6 +23,8 @@ def few_coordinates(e: Expr, prover: Prover) -> Derivation | None:
         return None
     if any(part.op in _OPAQUE and part.points for part in ex.walk(e)):
         return None
+    if len(indices) == MOST_COORDINATES and any(_is_root(part) for part in ex.walk(e)):
+        return None  # z3 does not even decide Euclid's distance there, and takes seconds to fail
     own = tuple(ex.negate(compare("eq", v, 0)) for v in divisors(e))
     defined = tuple(at(needed, *pair) for needed in own for pair in ("xy", "yz", "xz"))
     c, a, b = at(e, "x", "z"), e, at(e, "y", "z")
@@ -46,3 +48,7 @@ def few_coordinates(e: Expr, prover: Prover) -> Derivation | None:
     )
     detail = f"It finds too that the expression is {also}never negative."
     return Derivation(degree, proper, tuple(coord("x", k) for k in same), detail, (step,))
+
+
+def _is_root(e: Expr) -> bool:
+    return e.op == "pow" and len(e.points) == 2 and not ex.is_natural(e.args[1])
