@@ -1,18 +1,17 @@
 """Drawing points with Hypothesis, repeatably and without leaving anything behind."""
 
 import itertools
+import os
 import tempfile
-import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any
 
 from axiomcheck._core.domain import Domain, Points
 from axiomcheck._core.errors import InputError
 from axiomcheck.domains._options import Named
-
-_LOCK = threading.Lock()
 
 
 class _Enough(BaseException):
@@ -74,9 +73,17 @@ def _run(domain: Domain, seed: int, count: int, test: Callable[[Points], None]) 
 
         each()
 
-    # Hypothesis keeps its context per thread, so a test of the user's that is running is not seen.
-    with _LOCK, _isolated(), ThreadPoolExecutor(1) as thread:
-        thread.submit(run).result()
+    _thread(os.getpid()).submit(_isolated()(run)).result()
+
+
+@cache
+def _thread(process: int) -> ThreadPoolExecutor:
+    """Hypothesis keeps its context per thread, so here it sees no running test of the user's.
+
+    The thread is kept, since Hypothesis runs a full garbage collection in each new one. A forked
+    process inherits no threads, and gets its own.
+    """
+    return ThreadPoolExecutor(1)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import multiprocessing
 import os
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.linalg import norm
 import axiomcheck
 from axiomcheck._core.params import Range
 from axiomcheck._core.points import plain
+from axiomcheck._search.draws import draw_triples
 
 
 def euclidean(x, y):
@@ -169,3 +171,12 @@ class TestMisbehaviour:
     def test_a_similarity_is_named(self, black_box):
         found = black_box(lambda x, y: np.exp(-norm(x - y)), calls=500)
         assert "looks like a similarity" in found.notes[0]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="no fork here")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_process_draws_the_same_points():
+    arguments = axiomcheck.domains.strings(), 0, 5
+    drawn = draw_triples(*arguments)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(draw_triples, arguments).get(timeout=60) == drawn
