@@ -42,7 +42,7 @@ def audit_matrix(
     seen = survey(values, workers)
     if size > 1 and seen.missing == size * (size - 1):
         raise InputError(f"{name}: Every distance between two points is missing.")
-    noise = origin.noise if origin else stored_noise(values, seen.whole, seen.smallest)
+    noise = origin.noise if origin else stored_noise(values, seen)
     # A triple has three entries, and each brings its noise.
     slack = Slack(noise.relative, 3 * noise.absolute + options.tolerance * (1 + noise.relative))
     plan = Plan(slack, seen.symmetric, seen.missing > 0)

@@ -15,6 +15,8 @@ _UNITS = 1.5
 _MOST_DIGITS = 15
 # Rounding to one or two significant digits would explain almost anything.
 _FEWEST_SIGNIFICANT = 3
+# Up to here, an excess is what a cancellation leaves in float64, as dot products do.
+_CANCELLED = 1e-8
 _SINGLE = relative_noise(np.zeros(0, np.float32))
 
 
@@ -32,7 +34,7 @@ def rounding_note(values: Array, cases: Mapping[str, Cases], ratio: float) -> It
     elif (digits := _digits(values, significant=True)) and ratio - 1 <= 10.0 ** (1 - digits):
         cause = f"{digits} significant digits"
     elif ratio - 1 <= _SINGLE:
-        cause = "single precision"
+        cause = "single precision" if ratio - 1 > _CANCELLED else "double precision"
     else:
         return
     yield (

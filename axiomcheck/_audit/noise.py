@@ -1,16 +1,23 @@
 """How much of a difference is only the stored type's binary rounding."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from axiomcheck._audit.matrix import Array, working_type
 
+if TYPE_CHECKING:
+    from axiomcheck._audit.survey import Survey
+
 # Each entry was usually summed in its own type, which costs several units in the last place.
 _COMPUTED_ULPS = 16
 # Half precision is for storage only: an entry was rounded to it once.
 _STORED_ULPS = 2
+# Of a typical entry, the most that cancellation in float64 is taken to explain.
+_FAINT_SKEW = 1e-11
+# The two directions share most of their error, so their difference understates it.
+_PER_SKEW = 4
 # An entry this many times the median may be a stand-in for infinity, and must not set the scale.
 _OUTLIER = 16
 # The median is taken over about this many rows and columns.
@@ -37,9 +44,8 @@ class Noise:
     absolute: float = 0.0  # what every entry may be off by besides
 
 
-def stored_noise(values: Array, whole: bool, smallest: float) -> Noise:
-    """The noise of a matrix, given whether it holds only whole numbers, and its least entry."""
-    if whole:
+def stored_noise(values: Array, seen: "Survey") -> Noise:
+    if seen.whole:
         return Noise()
     relative = relative_noise(values)
     step = max(1, len(values) // _SAMPLE)
@@ -49,10 +55,13 @@ def stored_noise(values: Array, whole: bool, smallest: float) -> Noise:
     zero = relative * float(scale)
     # Entries that should be 0 and nearly are show that the matrix came from a cancellation, as
     # 1 - cos does. Then small entries are no more exact than those.
-    strays = np.abs(np.append(values.diagonal(), min(smallest, 0)))
+    strays = np.abs(np.append(values.diagonal(), min(seen.smallest, 0)))
     absolute = float(strays[strays <= zero].max(initial=0))
+    # So do mirror images that all agree but for their last digits, as from dot products.
+    if seen.skew <= _FAINT_SKEW * scale:
+        absolute = max(absolute, _PER_SKEW * seen.skew)
     # A negative entry lets a sum cancel, so its rounding can reach entries of any size.
-    return Noise(relative, zero, absolute + relative * max(-smallest, 0))
+    return Noise(relative, zero, absolute + relative * max(-seen.smallest, 0))
 
 
 def relative_noise(values: Array) -> float:

@@ -17,6 +17,7 @@ class Survey:
     smallest: float  # the least finite entry, or 0 if that is less
     whole: bool  # every finite entry is a whole number that its type adds exactly
     symmetric: bool  # exactly, missing entries included
+    skew: float  # the largest difference between an entry and its mirror image
 
 
 def survey(values: Array, workers: Workers) -> Survey:
@@ -30,6 +31,7 @@ def survey(values: Array, workers: Workers) -> Survey:
         smallest=min(part.smallest for part in parts),
         whole=all(part.whole for part in parts),
         symmetric=all(part.symmetric for part in parts),
+        skew=max(part.skew for part in parts),
     )
 
 
@@ -37,7 +39,7 @@ def _band(values: Array, rows: slice) -> Survey:
     kind = values.dtype if values.dtype == np.float16 else working_type(values)
     exact = 2.0 ** np.finfo(kind).nmant
     missing = one_way = zeros = 0
-    smallest = 0.0
+    smallest = skew = 0.0
     negative, whole, symmetric = False, True, True
     for columns in bands(len(values)):
         tile = np.asarray(values[rows, columns], working_type(values))
@@ -52,7 +54,9 @@ def _band(values: Array, rows: slice) -> Survey:
         if whole:
             finite = tile[np.isfinite(tile)]
             whole = bool((finite == np.rint(finite)).all() and (np.abs(finite) < exact).all())
-        if symmetric and columns.start >= rows.start:
+        if columns.start >= rows.start:
             mirror = values[columns, rows].T
-            symmetric = np.array_equal(tile, mirror) or np.array_equal(tile, mirror, equal_nan=True)
-    return Survey(missing, one_way, zeros, negative, smallest, whole, symmetric)
+            if not (np.array_equal(tile, mirror) or np.array_equal(tile, mirror, equal_nan=True)):
+                with np.errstate(all="ignore"):
+                    symmetric, skew = False, np.fmax.reduce(abs(tile - mirror), None, initial=skew)
+    return Survey(missing, one_way, zeros, negative, smallest, whole, symmetric, float(skew))

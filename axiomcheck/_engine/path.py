@@ -1,5 +1,6 @@
 """Trace, prove, search, and put the findings together."""
 
+import time
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
@@ -47,10 +48,17 @@ class Examination:
         values = settings(self.params, np.random.default_rng(0))
         return match(self.subject, self.domain, formula, list(zip(pairs, values, strict=False)))
 
+    def time_left(self) -> float:
+        return self.subject.started + self.subject.effort.timeout - time.monotonic()
+
+    def _halfway(self) -> float:
+        """A proof's deadline, which leaves time for the search."""
+        return time.monotonic() + self.time_left() / 2
+
     def prove(self, params: Params, axioms: Collection[str] = tuple(AXIOMS)) -> Proved:
         if self.formula is None:
             return Proved(reasons=dict.fromkeys(axioms, self.untraced))
-        proved = prove(self.formula, params, axioms)
+        proved = prove(self.formula, params, axioms, self._halfway())
         if proved.conditional and not self.matched.undefined_alike:
             # The function may give numbers there, and a proof would say nothing about those.
             reason = f"the formula is not shown to be defined everywhere ({proved.conditional})"
@@ -98,7 +106,8 @@ class Examination:
 
     def _partly(self, finding: Finding) -> Finding:
         if finding.axiom is TRIANGLE and finding.verdict is Verdict.UNREFUTED and self.formula:
-            return replace(finding, partial=prove_in_low_dimensions(self.formula, self.params))
+            partial = prove_in_low_dimensions(self.formula, self.params, self._halfway())
+            return replace(finding, partial=partial)
         return finding
 
 

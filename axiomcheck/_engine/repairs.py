@@ -43,20 +43,15 @@ UNCHANGED = Candidate("d", "", "{xy}", ())
 def with_repairs(result: Result, examination: Examination) -> Result:
     if not {TRIANGLE.key, SYMMETRY.key, SEPARATION.key} & set(result.broken):
         return result
-    workshop = _Workshop(result, examination)
-    if workshop.time_left() < DEARER * (time.monotonic() - examination.subject.started):
+    if examination.time_left() < DEARER * (time.monotonic() - examination.subject.started):
         return replace(result, notes=(*result.notes, "Repairs were not tried: raise --timeout."))
-    return replace(result, repairs=tuple(workshop.repairs()))
+    return replace(result, repairs=tuple(_Workshop(result, examination).repairs()))
 
 
 class _Workshop:
     def __init__(self, result: Result, examination: Examination) -> None:
         self.result, self.examination = result, examination
         self.broken = set(result.broken)
-
-    def time_left(self) -> float:
-        subject = self.examination.subject
-        return subject.started + subject.effort.timeout - time.monotonic()
 
     def repairs(self) -> Iterator[Repair]:
         base = UNCHANGED
@@ -122,7 +117,7 @@ class _Workshop:
         # The line is ours alone, and running it makes sure that what is shown is what was checked.
         function = eval(code, {"d": given.distance.function, "np": np})
         domain = parse_domain(candidate.domain) if candidate.domain else given.domain
-        effort = replace(given.effort, timeout=self.time_left() / 2)
+        effort = replace(given.effort, timeout=given.time_left() / 2)
         given.progress("repairing", 0)
         try:
             trial = Examination(Distance("", function, domain, given.params), effort, None)

@@ -1,5 +1,7 @@
 """Proving is bounded by counted work, so that no verdict depends on the machine's load."""
 
+import math
+import time
 from dataclasses import dataclass
 
 from axiomcheck._symbolic.expr import Expr, walk
@@ -17,11 +19,14 @@ class Exhausted(Exception):
 class Budget:
     algebra: int = ALGEBRA
     solver: int = SOLVER
+    deadline: float = math.inf  # only a short --timeout comes before the counts do
 
     def spend(self, kind: str, amount: int) -> None:
         setattr(self, kind, getattr(self, kind) - amount)
         if getattr(self, kind) < 0:
             raise Exhausted(f"the prover ran out of its budget for {kind}")
+        if time.monotonic() > self.deadline:
+            raise Exhausted("the prover ran out of its share of the timeout")
 
     def read(self, e: Expr, times: int = 1) -> None:
         """Pay for going through an expression."""

@@ -1,5 +1,6 @@
 """From a formula to a proof of each axiom, or the reason that there is none."""
 
+import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -40,9 +41,14 @@ class Proved:
     degree: Fraction | None = None  # d^(1/degree) satisfies the triangle inequality
 
 
-def prove(formula: Formula, params: Params, axioms: Collection[str] = tuple(AXIOMS)) -> Proved:
+def prove(
+    formula: Formula,
+    params: Params,
+    axioms: Collection[str] = tuple(AXIOMS),
+    deadline: float = math.inf,
+) -> Proved:
     """Ranges among `params` are the formula's parameters."""
-    attempt, proved = Attempt(formula, params), Proved()
+    attempt, proved = Attempt(formula, params, deadline), Proved()
     arguments: dict[str, Callable[[], Argument | str]] = {
         "nonnegativity": attempt.nonnegativity,
         "identity": attempt.identity,
@@ -64,12 +70,12 @@ def prove(formula: Formula, params: Params, axioms: Collection[str] = tuple(AXIO
     return proved
 
 
-def prove_in_low_dimensions(formula: Formula, params: Params) -> str:
+def prove_in_low_dimensions(formula: Formula, params: Params, deadline: float = math.inf) -> str:
     """The dimensions in which the triangle inequality is proved, for a formula of any dimension."""
     reached = 0
     while formula.shape.kind == "vector" and not formula.shape.dim and reached < MOST_COORDINATES:
         fixed = replace(formula, shape=replace(formula.shape, dim=reached + 1))
-        proved = prove(fixed, params, [TRIANGLE.key])
+        proved = prove(fixed, params, [TRIANGLE.key], deadline)
         if proved.conditional or not proved.proofs:
             break
         reached += 1
@@ -79,11 +85,11 @@ def prove_in_low_dimensions(formula: Formula, params: Params) -> str:
 class Attempt:
     """The arguments about one formula. They share a budget, and all that was derived."""
 
-    def __init__(self, formula: Formula, params: Params) -> None:
+    def __init__(self, formula: Formula, params: Params, deadline: float = math.inf) -> None:
         self.formula = formula
         self.ranges = {k: v for k, v in params.items() if isinstance(v, Range)}
         spans = {ex.parameter(name): span for name, span in self.ranges.items()}
-        self.facts = Facts(formula.shape, spans, Budget(), formula.doubt)
+        self.facts = Facts(formula.shape, spans, Budget(deadline=deadline), formula.doubt)
         self.prover = Prover(self.facts, RULES)
         self.tidier = Tidier(self.prover)
         self.failed_step = ""

@@ -117,6 +117,8 @@ class Facts:
 
     def fit(self, target: Expr, factor: Expr, basis: list[Expr]) -> list[Fraction] | None:
         """Numbers cₖ with factor · Σ cₖ·basisₖ = target, if there are any."""
+        if self.samples.cannot_fit(target, [factor * b for b in basis]):
+            return None
         unknowns = [dummy(f"c{k}") for k in range(len(basis))]
         combination = ex.add([c * b for c, b in zip(unknowns, basis, strict=True)])
         rows: dict[Monomial, list[fmpq]] = {}

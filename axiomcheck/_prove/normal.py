@@ -74,7 +74,8 @@ class Normaliser:
         return p
 
     def times(self, p: Poly, q: Poly) -> Poly:
-        self.budget.spend("algebra", len(p) * len(q))
+        factors = len(q) * sum(map(len, p)) + len(p) * sum(map(len, q))
+        self.budget.spend("algebra", max(len(p) * len(q), factors // 2))
         return summed(self._term(merged(a, b), c * d) for a, c in p.items() for b, d in q.items())
 
     def _term(self, m: Monomial, c: Fraction) -> Poly:

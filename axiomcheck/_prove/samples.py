@@ -41,6 +41,18 @@ class Samples:
             false = false & (values[condition] == 1) & (condition.op != "eq" or self.scales == 1)
         return bool(np.any(false))
 
+    def cannot_fit(self, target: Expr, basis: list[Expr]) -> bool:
+        """Whether the target is clearly no linear combination of the basis."""
+        values = evaluate(list(walk(target, *basis)), self.points, self.variables)
+        *columns, ordinary = np.broadcast_arrays(
+            *(values[e] for e in (*basis, target)), self.scales == 1
+        )
+        table = np.stack([column[ordinary] for column in columns], axis=1)
+        table = table[(np.abs(table) < 1 / CLEARLY).all(axis=1)]
+        left, right = table[:, :-1], table[:, -1]
+        errors = np.abs(left @ np.linalg.lstsq(left, right)[0] - right)
+        return bool(errors.max(initial=0) > 100 * CLEARLY * (1 + np.abs(right).max(initial=0)))
+
     @cached_property
     def variables(self) -> dict[Expr, Any]:
         drawn = {

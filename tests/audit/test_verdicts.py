@@ -168,3 +168,15 @@ def test_only_a_large_matrix_needs_numba(monkeypatch):
     assert audit([1, 3, 1]).triples == 2
     with pytest.raises(InputError, match=r"pip install .*\[data\]"):
         audit(1 - np.eye(701))
+
+
+def test_the_last_digits_that_dot_products_leave_are_no_violation():
+    grid = np.mgrid[:11, :11].reshape(2, -1).T * 0.1
+    squares = (grid**2).sum(axis=1)
+    matrix = np.sqrt(np.maximum(-2 * grid @ grid.T + squares[:, None] + squares, 0))
+    np.fill_diagonal(matrix, 0)
+    assert (matrix != matrix.T).any()
+    assert {finding.verdict for finding in audit(matrix).values()} == {"proved"}
+    matrix[0, 2] *= 1 + 1e-9
+    report = audit(matrix)
+    assert report["symmetry"].verdict == report["triangle"].verdict == "refuted"

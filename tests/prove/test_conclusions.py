@@ -141,13 +141,17 @@ def test_a_proof_for_low_dimensions_stops_where_it_must():
 
 
 def test_running_out_of_budget_proves_nothing_and_says_so(monkeypatch):
-    monkeypatch.setattr(budget.Budget.__init__, "__defaults__", (5, 0))
+    monkeypatch.setattr(budget.Budget.__init__, "__defaults__", (5, 0, 0))
     found = proved("norm(x-y)")
     assert "budget" in found.reasons["triangle"]
     assert "triangle" not in found.proofs
 
 
+def test_past_its_deadline_the_prover_stops():
+    assert "timeout" in prove(formula("norm(x-y)"), {}, deadline=0).reasons["triangle"]
+
+
 def test_a_formula_that_multiplies_out_hugely_is_given_up(monkeypatch):
-    monkeypatch.setattr(budget.Budget.__init__, "__defaults__", (20_000, 0))
+    monkeypatch.setattr(budget.Budget.__init__, "__defaults__", (20_000, 0, 0))
     found = proved("(((sum(x*y) + max(x) + min(y) + 1)^6 + norm(x))^6 + norm(y))^6 - max(y)")
     assert "budget for algebra" in found.reasons["symmetry"]
