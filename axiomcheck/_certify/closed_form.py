@@ -18,6 +18,7 @@ from axiomcheck._symbolic.printing import show
 MOST_NODES = 300
 MOST_BITS = 400
 LARGEST_ROOT = 12
+MOST_PARTS = 60  # of a value on the way, whose sign SymPy works out at every later step
 LONGEST = 48  # characters
 
 _TESTS = {"lt": "is_negative", "le": "is_nonpositive", "eq": "is_zero"}
@@ -68,6 +69,8 @@ def _arithmetic(params: Mapping[str, Fraction]) -> Apply:
         try:
             value = sympy.Integer(args[0]) if e.op == "size" else OPERATIONS[e.op](*args)
         except (ValueError, ZeroDivisionError):
+            return None
+        if sum(1 for _ in sympy.preorder_traversal(value)) > MOST_PARTS:
             return None
         return value if value.is_real is not False and value is not sympy.nan else None
 

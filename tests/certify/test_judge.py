@@ -1,6 +1,7 @@
 """Rounding never refutes, and the slightest real failure does: with a formula and without."""
 
 import math
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from numpy.linalg import norm
 
 from axiomcheck._certify import observed, rounding
 from axiomcheck._certify.case import Case
+from axiomcheck._certify.closed_form import closed_form
 from axiomcheck._certify.judge import Judge
 from axiomcheck._core.axioms import IDENTITY, NONNEGATIVITY, SEPARATION, TRIANGLE
 from axiomcheck._core.distance import Effort
@@ -68,6 +70,17 @@ def test_a_closed_form_comes_with_an_exact_refutation():
     assert witness.evidence == "exact"
     assert witness.exact[0].text == "1"
     assert "√2" in witness.exact[1].text
+
+
+def test_a_closed_form_is_given_up_once_it_grows():
+    def nested(x, y):
+        gap = np.sum((x - y) ** 2)
+        for _ in range(8):
+            gap = gap + np.sin(gap) ** 2 / np.sqrt(100 + gap)
+        return gap
+
+    formula = judge_of(nested, "real", True).formula
+    assert closed_form(formula, [Fraction(0)], [Fraction(1)], {}) is None
 
 
 @either_way
