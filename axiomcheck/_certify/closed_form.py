@@ -20,6 +20,8 @@ MOST_BITS = 400
 LARGEST_ROOT = 12
 MOST_PARTS = 60  # of a value on the way, whose sign SymPy works out at every later step
 LONGEST = 48  # characters
+# SymPy finds signs in floats: it takes log(1 + exp(-900)) for 0, and hangs on exp(-exp(900)).
+NEAR_ONE, LARGEST_EXPONENT = 1e-6, 700
 
 _TESTS = {"lt": "is_negative", "le": "is_nonpositive", "eq": "is_zero"}
 
@@ -64,7 +66,7 @@ def _arithmetic(params: Mapping[str, Fraction]) -> Apply:
             return getattr(args[0] - args[1], _TESTS[e.op])
         if e.op in ("and", "or", "not"):
             return all(args) if e.op == "and" else any(args) == (e.op == "or")
-        if e.op == "pow" and _is_unwieldy(*args):
+        if _misleads(e.op, args) or (e.op == "pow" and _is_unwieldy(*args)):
             return None
         try:
             value = sympy.Integer(args[0]) if e.op == "size" else OPERATIONS[e.op](*args)
@@ -75,6 +77,13 @@ def _arithmetic(params: Mapping[str, Fraction]) -> Apply:
         return value if value.is_real is not False and value is not sympy.nan else None
 
     return apply
+
+
+def _misleads(op: str, args: list[Any]) -> bool:
+    if op in ("log", "acos", "acosh"):
+        return bool(args[0] != 1 and abs(complex(args[0]) - 1) < NEAR_ONE)
+    grows = op in ("exp", "sinh", "cosh", "tanh", "pow")
+    return grows and abs(complex(args[-1])) > LARGEST_EXPONENT
 
 
 def _is_unwieldy(base: Any, exponent: Any) -> bool:

@@ -65,11 +65,15 @@ def resolution(values: tuple[float, ...]) -> float:
     return max(map(abs, values)) * max(precision(values), 4 * EPSILON)
 
 
+def is_short(value: float) -> bool:
+    return value == float(f"{value:.6g}")
+
+
 def assumed(values: tuple[float, ...], typical: float) -> float:
     """The noise to allow for where none can be provoked: that of a root after cancellation."""
-    if all(v == float(f"{v:.6g}") for v in values):
+    if all(map(is_short, values)):
         return typical * EPSILON
-    digit = precision((*values, typical))
+    digit = max(precision(values), precision((*values, typical)))
     return sum(typical * digit / max(abs(v) / typical, math.sqrt(digit)) for v in values)
 
 

@@ -77,7 +77,9 @@ def observe(subject: Subject, domain: Domain, case: Case, typical: float) -> Out
     if jitter is None:
         # Caches and some libraries ignore the rounding mode, and nothing else can expose them here.
         measured = rounding > 0 and noise.is_plain(case.points)
-        jitter = typical * noise.EPSILON if measured else noise.assumed(case.values, typical)
+        # A zero may be what is left of two sums as large as the points themselves.
+        scale = max(typical, noise.magnitude(case.points)) if 0 in case.values else typical
+        jitter = typical * noise.EPSILON if measured else noise.assumed(case.values, scale)
     if gap <= MARGIN * jitter:
         return Outcome.ROUNDING if gap <= 2 * jitter else Outcome.UNCLEAR
 

@@ -18,7 +18,7 @@ from axiomcheck._certify.observed import Outcome, jitter_noise, out_of_range, ro
 from axiomcheck._core.domain import Array, Domain, Point, Points
 from axiomcheck._core.points import dissect
 from axiomcheck._core.subject import Subject
-from axiomcheck.domains._given import Drawn
+from axiomcheck.domains._given import Given
 
 # The most that a counterexample's "zero" may be, for a reader to accept it as one.
 ZERO = 1e-7
@@ -35,8 +35,11 @@ SHALLOW = 16
 CUTS = 24  # smaller pairs on which to look for such weights
 # From about here on, erf and then tanh are 1 to the last digit.
 SATURATED = 4
+MOST_MEMBERS = 2000
+# A zero that ends in a value this small was an underflow or the root of one, flagged or not.
+VANISHING = 1e-150
 # How far a ray is followed, in doublings, and a short way along it.
-LADDER = (1, 2, 4, 7, 11, 16, 22, 30, 40, 50)
+LADDER = (1, *range(2, 51, 2))
 NUDGE = 2e-3
 ONWARD = (0.1, 0.3, 0.6, 1, 2, 3, 5, 8, 12, 18, 26, 38, 50)
 
@@ -53,6 +56,8 @@ class Edge:
 
     def fades_in(self, subject: Subject, typical: float) -> bool:
         first, top = self.values[0], max([self.case, *self.beyond], key=lambda case: case.largest)
+        if first < VANISHING:
+            return True
         flat = self.values[1] <= 4 * first and not noise.is_deliberate(first)
         if noise.precision([first, *(c.largest for c in self.beyond)]) == noise.HALF_EPSILON:
             return flat and top.largest > 4 * first  # float16 has too few digits to be gradual
@@ -65,7 +70,11 @@ class Edge:
     def is_sharp(self, subject: Subject) -> bool:
         first, second, third = self.values
         rounded = first == third and noise.is_deliberate(first) and math.frexp(first)[0] != 0.5
-        if not (first < second < third or rounded) or out_of_range(subject, self.case):
+        # Coming back from saturation, values rise exponentially.
+        rising = 0 < third - second < MARGIN * (second - first)
+        if first < VANISHING or not (rising or rounded):
+            return False
+        if out_of_range(subject, self.case):
             return False
         return rounding_noise(subject, self.case) < 1e-4 * second
 
@@ -91,7 +100,8 @@ def observe_zero(subject: Subject, domain: Domain, case: Case, typical: float) -
     deep = math.isinf(gap) and max(_depth(x), _depth(y)) > SHALLOW
     if deep and (blur or _faint_when_cut(subject, domain, case, typical)):
         return Outcome.UNCLEAR
-    if isinstance(domain, Drawn) and _may_saturate(case.points):
+    stuck = isinstance(domain, Given) and _may_saturate(case.points)
+    if stuck and not _is_cut_off(subject, domain, case):
         return Outcome.UNCLEAR
     edges = (_edge(subject, case, ray, MARGIN * blur) for ray in _rays(domain, case.points))
     if far:
@@ -123,6 +133,13 @@ def _may_saturate(points: Points) -> bool:
     return bool(((a == b) | (np.minimum(a, b) > SATURATED) | (np.maximum(a, b) < -SATURATED)).all())
 
 
+def _is_cut_off(subject: Subject, domain: Domain, case: Case) -> bool:
+    """Whether distances to all other points are short in decimal. A curve's would be long."""
+    members = domain._members(MOST_MEMBERS)
+    values = (subject(case.points[0], other, case.params) for other in members or ())
+    return members is not None and all(map(noise.is_short, values))
+
+
 def _elsewhere(subject: Subject, domain: Domain, case: Case, typical: float) -> float:
     """The distance that a step as long as from x to y gives in other directions."""
     x, gap, rng = case.points[0], domain._gap(*case.points), np.random.default_rng(0)
@@ -138,13 +155,16 @@ def _elsewhere(subject: Subject, domain: Domain, case: Case, typical: float) -> 
 def _rays(domain: Domain, points: Points) -> Iterator[Ray]:
     """Ways to leave the pair: pulling it apart, and shrinking or growing where it differs."""
     a, b = map(domain._numbers, points)
-    if a is None or b is None or a.shape != b.shape:
+    if a is None or b is None:
         return
 
     def pair(u: Array, v: Array) -> Points | None:
         x, y = domain._rebuild(u, points[0]), domain._rebuild(v, points[1])
         return None if x is None or y is None else (x, y)
 
+    if a.shape != b.shape:
+        yield lambda s: pair(a * 2.0**-s, b * 2.0**-s)
+        return
     yield lambda s: pair(a - (2**s - 1) * (b - a) / 4, b + (2**s - 1) * (b - a))
     yield lambda s: pair(a * 2.0 ** (-s * (a != b)), b * 2.0 ** (-s * (a != b)))
     yield lambda s: pair(a * 2.0 ** (s * (a != b)), b * 2.0 ** (s * (a != b)))

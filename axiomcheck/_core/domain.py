@@ -49,6 +49,10 @@ class Domain(ABC):
         """Every point, if there are at most `limit`."""
         return None
 
+    def _aliases(self) -> list[Points]:
+        """Pairs that are one point, written in two ways."""
+        return []
+
     def _triples(self) -> "SearchStrategy[Points]":
         """Three points that may be compared with each other."""
         from hypothesis.strategies import tuples

@@ -6,6 +6,7 @@ import math
 import sys
 from collections.abc import Callable, Iterable, Mapping, Set
 from decimal import Decimal
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
@@ -21,6 +22,7 @@ SHORTEST_RUN = 5
 WHOLE_BELOW = 1e9
 # Levels of an object that are searched for numbers. It may refer back to itself.
 DEEPEST = 4
+_NARROW = ("float16", "float32", "int8", "int16", "int32", "uint8", "uint16", "uint32", "uint64")
 
 
 def plain(point: Point) -> Any:
@@ -63,7 +65,8 @@ def source(point: Point) -> str:
         kind = "" if point.dtype == np.float64 else f", dtype={str(point.dtype)!r}"
         return f"np.array({source(point.tolist())}{kind})"
     if isinstance(point, np.generic):
-        return source(point.item())
+        kind = type(point).__name__
+        return f"np.{kind}({source(point.item())})" if kind in _NARROW else source(point.item())
     if isinstance(point, float) and not math.isfinite(point):
         return repr(point).replace("inf", "np.inf").replace("nan", "np.nan")
     if isinstance(point, list):
@@ -75,17 +78,22 @@ def source(point: Point) -> str:
 
 def identical(x: Point, y: Point) -> bool:
     """Equality that looks inside arrays and containers, with NaN equal to itself."""
+    if x is y:
+        return True
+    if hasattr(x, "toarray") and hasattr(y, "toarray"):  # sparse matrices
+        return identical(x.toarray(), y.toarray())
+    if hasattr(x, "to_numpy") and hasattr(x, "equals"):  # data frames
+        return type(x) is type(y) and bool(x.equals(y))
     if isinstance(x, np.ndarray) or isinstance(y, np.ndarray):
         return np.shape(x) == np.shape(y) and bool(np.all((x == y) | ((x != x) & (y != y))))
     if isinstance(x, Mapping) and isinstance(y, Mapping):
         return x.keys() == y.keys() and all(identical(x[key], y[key]) for key in x)
     if isinstance(x, list | tuple) and isinstance(y, list | tuple):
         return len(x) == len(y) and all(map(identical, x, y))
-    if type(x) is type(y) and hasattr(x, "__dict__") and not callable(x):
-        # A copy of an object that does not define equality is still the same point.
-        by_fields = not _defines(x, "__eq__") or dataclasses.is_dataclass(x)
-        if by_fields and x is not y:
-            return identical(vars(x), vars(y))
+    # A copy of an object that does not define equality is still the same point.
+    by_fields = not _defines(x, "__eq__") or dataclasses.is_dataclass(x)
+    if by_fields and type(x) is type(y) and not callable(x):
+        return identical(_state(x), _state(y))
     equal = x == y
     return bool(equal or (x != x and y != y)) if isinstance(equal, bool) else bool(np.all(equal))
 
@@ -115,6 +123,15 @@ def _short(value: float) -> float:
 
 def _defines(point: Point, method: str) -> bool:
     return getattr(type(point), method) is not getattr(object, method)
+
+
+def _state(point: Point) -> Any:
+    """What a copy is made from, without the values that the object only remembers."""
+    state = point.__getstate__()
+    if not isinstance(state, dict):
+        return point.__reduce_ex__(4)[1:3]
+    kind = type(point)
+    return {k: v for k, v in state.items() if not isinstance(getattr(kind, k, 0), cached_property)}
 
 
 def _ordered(parts: Iterable[Any]) -> list[Any]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from axiomcheck._core.axioms import AXIOMS, CLASSES, TRIANGLE, Axiom
 from axiomcheck._core.findings import Finding, Proof, Result, Step, Verdict, Witness
 from axiomcheck._core.params import describe_params
-from axiomcheck._core.points import source
 from axiomcheck._report import wording
 from axiomcheck._report.files import MARK
 from axiomcheck._report.outcome import Outcome
+from axiomcheck._report.reproduction import reproduction
 from axiomcheck._report.text import code, escape, fence, math, paragraphs, table
 
 TITLES = [axiom.title.capitalize() for axiom in AXIOMS.values()]
@@ -151,23 +151,6 @@ def worked(axiom: Axiom, witness: Witness) -> list[str]:
     ]
 
 
-def reproduction(setup: str, axiom: Axiom, witness: Witness) -> str:
-    """Python that prints the two sides of the broken claim, or the one distance."""
-    keywords = "".join(f", {name}={source(value)}" for name, value in witness.params.items())
-    calls = [f"d({axiom.points[i]}, {axiom.points[j]}{keywords})" for i, j in axiom.pairs]
-    values = list(witness.values)
-    if axiom is TRIANGLE:
-        calls[1:], values[1:] = [" + ".join(calls[1:])], [values[1] + values[2]]
-    lines = [
-        "import numpy as np",
-        setup or "# d is the function that was checked.",
-        "",
-        *(f"{name} = {source(p)}" for name, p in zip(axiom.points, witness.points, strict=True)),
-        *(f"print({call})  # {float(v)!r}" for call, v in zip(calls, values, strict=True)),
-    ]
-    return fence("\n".join(lines), "python")
-
-
 def folded(summary: str, *blocks: str) -> str:
     """The summary is HTML, so it holds only our own words."""
     return paragraphs([f"<details>\n<summary>{summary}</summary>", *blocks, "</details>"])
@@ -197,7 +180,7 @@ def _counterexamples(result: Result, detour: str) -> Iterator[str]:
             yield from worked(axiom, witness)
             yield detour if axiom is TRIANGLE and not index else ""
             python = reproduction(result.setup, axiom, witness)
-            yield folded("In Python", python) if index else python
+            yield folded("In Python", python) if index and python else python
         if count and finding.worst_ratio:
             ratio = wording.ratio_text(finding.worst_ratio)
             yield (

@@ -26,6 +26,8 @@ MOST_LOOKS = 60
 ORDINARY = 1e6
 # Repeated answers that differ by more than this share are more than a reordered sum.
 ERRATIC = 1e-5
+# Up to this share of a typical distance, one between two names of a point may be rounding.
+ALIAS_SHARE = 0.01
 # Longer calls are left out of notes.
 QUOTED_LENGTH = 160
 
@@ -76,6 +78,15 @@ class Conduct:
         """A failure that could not be confirmed may have been a passing answer."""
         for (i, j), value in zip(case.axiom.pairs, case.values, strict=True):
             self._repeat((case.points[i], case.points[j]), case.params, value, case.largest)
+
+    def compare_aliases(self, params: Params, typical: float) -> None:
+        for x, y in self.domain._aliases():
+            if (value := self.subject(x, y, params)) > ALIAS_SHARE * typical:
+                self._notes["alias"] = (
+                    f"{quote((x, y), params)} = {value:.6g}, though these are one point written in"
+                    " two ways. The verdicts hold only if each point has one spelling."
+                )
+                return
 
     def notes(self) -> list[str]:
         notes = list(self._notes.values())

@@ -234,6 +234,7 @@ class _Search:
     def conclude(self) -> Searched:
         before = self.spent
         findings = {key: self._finding(inquiry) for key, inquiry in self.inquiries.items()}
+        self.conduct.compare_aliases(self.setting, self.judge.typical)
         self.searched[POLISHING] += self.spent - before
         notes = self.conduct.notes()
         for inquiry in self.inquiries.values():

@@ -23,6 +23,8 @@ ZEROS_PER_POOL = 4
 EXHAUSTIVE_RULINGS = 40
 # Beside the largest distance, more than float32 leaves of a zero even under a square root.
 FAINT = 0.01
+# Noise beyond this share of a typical distance could hide a real failure, and so bars a proof.
+EXCUSED = 1e-3
 
 
 class Inquiry:
@@ -55,7 +57,8 @@ class Inquiry:
             self.dismissed.append(ruling)
             if self.axiom is SEPARATION:
                 self._apart.append(self.apart(ruling.case))
-            self.unexplained |= ruling.outcome is not Outcome.ROUNDING or self.axiom is SEPARATION
+            slight = self.axiom is not SEPARATION and case.excess <= EXCUSED * self.judge.typical
+            self.unexplained |= not (slight and ruling.outcome is Outcome.ROUNDING)
         return claims
 
     def _rule(self, case: Case) -> Ruling:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from axiomcheck._core.domain import Array, Domain, Point
+from axiomcheck._core.domain import Array, Domain, Point, Points
 from axiomcheck._core.shape import Shape
 from axiomcheck.domains._options import box, flag
 from axiomcheck.domains._vectors import Vectors
@@ -81,6 +81,11 @@ class Places(Vectors):
     def same(self, x: Point, y: Point) -> bool:
         meridian = x[1] == y[1] or abs(x[1]) == abs(y[1]) == 180
         return bool(x[0] == y[0] and (meridian or abs(x[0]) == 90))
+
+    def _aliases(self) -> list[Points]:
+        return [
+            tuple(np.array(pair, float)) for pair in ([[0, 180], [0, -180]], [[90, 0], [90, 90]])
+        ]
 
     def _gap(self, x: Point, y: Point) -> float:
         east = abs(x[1] - y[1])

@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from numpy.linalg import norm
+from scipy.special import expit, ndtr
 
 from axiomcheck._certify import observed, rounding
 from axiomcheck._certify.case import Case
@@ -108,14 +109,56 @@ def test_floats_beside_the_sphere_do_not_certify_a_negative_distance(traced):
         (lambda x, y: norm(np.tanh(x) - np.tanh(y)), 20, 30),
         (lambda x, y: np.sum((x - y) ** 100) ** 0.01, 0, 1e-4),
         (by_dot_products, 1e9, 1e9 + 1),
+        (lambda x, y: norm(np.log(1 + np.exp(x)) - np.log(1 + np.exp(y))), -1000, -900),
+        (lambda x, y: norm(np.log(np.tanh(x)) - np.log(np.tanh(y))), 4830.3, 4833.3),
+        (lambda x, y: norm(np.exp(-np.exp(-x)) - np.exp(-np.exp(-y))), -100, -200),
     ],
-    ids=["saturation", "underflow", "cancellation"],
+    ids=["saturation", "underflow", "cancellation", "softplus", "log of tanh", "Gumbel"],
 )
 def test_a_zero_that_floats_made_does_not_refute_separation(function, x, y, traced):
     judge = judge_of(function, "real", traced)
     case = case_of(judge, SEPARATION, [x], [y])
     assert case.largest == 0
     assert not judge.rule(case).broken
+
+
+def test_an_underflow_that_raises_no_flag_does_not_refute_separation():
+    judge = judge_of(lambda x, y: norm(ndtr(x) - ndtr(y)), "real", False)
+    for x, y in (-40, -50), (-100, -1000), (-38.6, -38.7):
+        case = case_of(judge, SEPARATION, [x], [y])
+        assert case.largest == 0
+        assert not judge.rule(case).broken
+
+
+@pytest.mark.parametrize(("curve", "broken"), [(np.tanh, False), (lambda t: t.clip(0, 9), True)])
+def test_between_clouds_of_two_sizes_saturation_differs_from_a_cut_off(curve, broken):
+    def hausdorff(x, y):
+        gaps = np.abs(curve(x) - curve(y).T)
+        return max(gaps.min(axis=0).max(), gaps.min(axis=1).max())
+
+    judge = judge_of(hausdorff, "clouds(dim=1)", False)
+    assert judge.rule(case_of(judge, SEPARATION, [[20]], [[20], [30]])).broken is broken
+
+
+@pytest.mark.parametrize(
+    ("curve", "verdict"),
+    [(math.tanh, "unrefuted"), (expit, "unrefuted"), (lambda t: min(t, 10), "refuted")],
+    ids=["tanh", "sigmoid", "cut off"],
+)
+def test_on_listed_points_saturation_differs_from_a_cut_off(curve, verdict):
+    found = search(Subject(lambda x, y: abs(curve(x) - curve(y))), as_domain([*range(60)]), {})
+    assert found.findings["separation"].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("kind", "offset", "spread", "seed"), [(np.float32, 1e6, 300, 0), (np.float64, 1e9, 10, 1)]
+)
+def test_listed_points_far_from_the_origin_neither_refute_nor_prove_euclid(
+    kind, offset, spread, seed
+):
+    points = list(offset + spread * np.random.default_rng(seed).normal(size=(30, 3)))
+    found = search(Subject(lambda x, y: by_dot_products(kind(x), kind(y))), as_domain(points), {})
+    assert found.findings["triangle"].verdict == "unrefuted"
 
 
 @pytest.mark.parametrize(

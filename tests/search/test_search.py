@@ -180,3 +180,13 @@ def test_a_forked_process_draws_the_same_points():
     drawn = draw_triples(*arguments)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(draw_triples, arguments).get(timeout=60) == drawn
+
+
+def test_two_names_of_one_place_are_noted_only_if_the_function_tells_them_apart(black_box):
+    def chord(x, y):
+        a, b = (np.radians(p) for p in (x, y))
+        u, v = (np.cos(p[0]) * np.exp(1j * p[1]) for p in (a, b))
+        return math.hypot(abs(u - v), np.sin(a[0]) - np.sin(b[0]))
+
+    assert "d([0, 180], [0, -180]) = 360, though" in " ".join(black_box(euclidean, "latlon").notes)
+    assert "written in two ways" not in " ".join(black_box(chord, "latlon").notes)

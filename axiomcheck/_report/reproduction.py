@@ -1,0 +1,46 @@
+"""A counterexample as a few lines of Python that a reader can run."""
+
+import ast
+import builtins
+
+from axiomcheck._core.axioms import TRIANGLE, Axiom
+from axiomcheck._core.findings import Witness
+from axiomcheck._core.points import source
+from axiomcheck._report.text import fence
+
+_IMPORTS = {
+    "Decimal": "from decimal import Decimal",
+    "Fraction": "from fractions import Fraction",
+    "datetime": "import datetime",
+}
+
+
+def reproduction(setup: str, axiom: Axiom, witness: Witness) -> str:
+    """Python that prints the two sides of the broken claim, or the one distance.
+
+    It is empty for points that Python cannot write out, such as data frames.
+    """
+    try:
+        imports = _imports([source(p) for p in (*witness.points, *witness.params.values())])
+    except SyntaxError:
+        return ""
+    keywords = "".join(f", {name}={source(value)}" for name, value in witness.params.items())
+    calls = [f"d({axiom.points[i]}, {axiom.points[j]}{keywords})" for i, j in axiom.pairs]
+    values = list(witness.values)
+    if axiom is TRIANGLE:
+        calls[1:], values[1:] = [" + ".join(calls[1:])], [values[1] + values[2]]
+    lines = [
+        "import numpy as np",
+        *imports,
+        setup or "# d is the function that was checked.",
+        "",
+        *(f"{name} = {source(p)}" for name, p in zip(axiom.points, witness.points, strict=True)),
+        *(f"print({call})  # {float(v)!r}" for call, v in zip(calls, values, strict=True)),
+    ]
+    return fence("\n".join(lines), "python")
+
+
+def _imports(expressions: list[str]) -> list[str]:
+    nodes = (node for text in expressions for node in ast.walk(ast.parse(text, mode="eval")))
+    names = {node.id for node in nodes if isinstance(node, ast.Name)} - {"np", *dir(builtins)}
+    return [_IMPORTS.get(name, f"# Import {name} too.") for name in sorted(names)]
