@@ -80,8 +80,8 @@ def identical(x: Point, y: Point) -> bool:
     """Equality that looks inside arrays and containers, with NaN equal to itself."""
     if x is y:
         return True
-    if hasattr(x, "toarray") and hasattr(y, "toarray"):  # sparse matrices
-        return identical(x.toarray(), y.toarray())
+    if hasattr(x, "tocoo") and hasattr(y, "tocoo"):
+        return identical(_entries(x), _entries(y))
     if hasattr(x, "to_numpy") and hasattr(x, "equals"):  # data frames
         return type(x) is type(y) and bool(x.equals(y))
     if isinstance(x, np.ndarray) or isinstance(y, np.ndarray):
@@ -123,6 +123,14 @@ def _short(value: float) -> float:
 
 def _defines(point: Point, method: str) -> bool:
     return getattr(type(point), method) is not getattr(object, method)
+
+
+def _entries(matrix: Any) -> tuple[Any, ...]:
+    """A sparse matrix in one spelling. Making it dense on every call would be too dear."""
+    listed = matrix.tocoo(copy=True)
+    listed.sum_duplicates()
+    listed.eliminate_zeros()
+    return listed.shape, listed.row, listed.col, listed.data
 
 
 def _state(point: Point) -> Any:

@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.spatial import cKDTree
 
 import axiomcheck
+from axiomcheck._core.points import identical
 
 
 class Slotted:
@@ -44,3 +45,11 @@ def test_objects_are_told_apart_by_their_contents(make, read):
     assert not report.notes
     blind = axiomcheck.check(lambda x, y: abs(min(read(x), 2) - min(read(y), 2)), domain=points)
     assert blind["separation"].verdict == "refuted"
+
+
+def test_sparse_points_compare_by_value_and_are_never_made_dense():
+    def matrix(values, columns):
+        return sparse.coo_matrix((values, ([0] * len(values), columns)), shape=(10**6, 10**12))
+
+    assert identical(matrix([1.0, 2.0, 0.0, np.nan], [5, 5, 7, 1]), matrix([np.nan, 3.0], [1, 5]))
+    assert not identical(matrix([3.0], [5]), matrix([3.0], [6]))
