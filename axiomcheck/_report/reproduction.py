@@ -20,11 +20,13 @@ def reproduction(setup: str, axiom: Axiom, witness: Witness) -> str:
 
     It is empty for points that Python cannot write out, such as data frames.
     """
+    points = [source(point) for point in witness.points]
+    params = {name: source(value) for name, value in witness.params.items()}
     try:
-        imports = _imports([source(p) for p in (*witness.points, *witness.params.values())])
+        imports = _imports([*points, *params.values()])
     except SyntaxError:
         return ""
-    keywords = "".join(f", {name}={source(value)}" for name, value in witness.params.items())
+    keywords = "".join(f", {name}={text}" for name, text in params.items())
     calls = [f"d({axiom.points[i]}, {axiom.points[j]}{keywords})" for i, j in axiom.pairs]
     values = list(witness.values)
     if axiom is TRIANGLE:
@@ -34,7 +36,7 @@ def reproduction(setup: str, axiom: Axiom, witness: Witness) -> str:
         *imports,
         setup or "# d is the function that was checked.",
         "",
-        *(f"{name} = {source(p)}" for name, p in zip(axiom.points, witness.points, strict=True)),
+        *(f"{name} = {text}" for name, text in zip(axiom.points, points, strict=True)),
         *(f"print({call})  # {float(v)!r}" for call, v in zip(calls, values, strict=True)),
     ]
     return fence("\n".join(lines), "python")
