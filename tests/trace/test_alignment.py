@@ -118,6 +118,8 @@ def test_replacements_may_be_left_out_only_if_they_are_never_cheaper():
         ("two_rows", ("a[i] != b[j]", "a[i] is not b[j]"), 0),
         ("two_rows", ("a[i] != b[j]", "a[i] != b[0]"), 1),
         ("two_rows", ("a[i] != b[j]", "a[i].lower() != b[j].lower()"), 0),
+        # The real code raises if a variable has no value yet, even one that it has no use for.
+        ("two_rows", ("    return row", "    unused = [below]\n    return row"), None),
         # The answer for equal words counts too.
         ("one_row_with_shortcuts", ("return 0", "return int(len(a) > 2)"), 2),
         ("one_row_with_shortcuts", ("a == b:", "a[:3] == b[:3]:"), 0),
@@ -192,6 +194,47 @@ def test_a_table_of_whole_numbers_truncates_a_fractional_cost():
         if a and b and a[0] == b[0]:
             seen.append(1)
         return levenshtein(a, b) + len(seen)
+        """,
+        # Two keys are one if their letters are equal.
+        """
+        seen = {}
+        if a and b:
+            seen[a[0]] = 1
+            return levenshtein(a, b) + (b[0] in seen)
+        return levenshtein(a, b)
+        """,
+        # The text of a cost depends on its value.
+        """
+        if a and b:
+            return levenshtein(a, b) + len("%s" % (a[0] == b[0])) - len("%s" % (a[0] != b[0]))
+        return levenshtein(a, b)
+        """,
+        # A variable is set after the branch in which one arm has left the turn.
+        """
+        extra = 0
+        for p in a[:1]:
+            for q in b[:1]:
+                if p != q:
+                    if p != q:
+                        continue
+                extra = 1
+        return levenshtein(a, b) + extra
+        """,
+        # NumPy's truth values add up as `or` does, though they are equal to 1.
+        """
+        if a and b:
+            same = a[0] == b[0]
+            return levenshtein(a, b) + (same + 1) - int(same + (np.int64(1) == 1))
+        return levenshtein(a, b)
+        """,
+        # The names of the translation are not the code's to set.
+        """
+        _0item = 1
+        for extra in [0]:
+            pass
+        for extra in [0]:
+            extra = _0item
+        return levenshtein(a, b) + extra
         """,
     ],
 )

@@ -1,21 +1,20 @@
-"""From the objects of the real program to those of interpreted code."""
+"""From the objects of the real program to those of translated code."""
 
 import functools
+import inspect
 import math
 import sys
-from dataclasses import replace
-from types import FunctionType, ModuleType
+from collections.abc import Callable
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from axiomcheck._core.params import Params
 from axiomcheck._trace.alignment import library
-from axiomcheck._trace.alignment.functions import Module, cache, call
-from axiomcheck._trace.alignment.library import Builtin
 from axiomcheck._trace.alignment.machine import Machine
-from axiomcheck._trace.alignment.source import definition_of
-from axiomcheck._trace.alignment.syntax import translate
+from axiomcheck._trace.alignment.operations import Module
+from axiomcheck._trace.alignment.syntax import Translation
 from axiomcheck._trace.alignment.values import NUMBERS, UNKNOWN
 
 _MODULES = {module.__name__: module for module in (np, math, functools, sys)}
@@ -23,23 +22,25 @@ _CACHE = type(functools.cache(len))
 
 
 class Interpreter:
-    """Runs a function. It keeps the translations of all the functions that it has met."""
+    """One run of a function on a machine of its own."""
 
-    def __init__(self) -> None:
+    def __init__(self, machine: Machine, translation: Callable[[CodeType], Translation]) -> None:
+        self._machine, self._translation = machine, translation
         self._admitted: dict[int, tuple[Any, Any]] = {}
 
-    def run(self, machine: Machine, function: Any, words: list[Any], params: Params) -> Any:
+    def run(self, function: Any, words: list[Any], params: Params) -> Any:
         options = dict(params)
         if type(function) is functools.partial and not function.args:
             function, options = function.func, function.keywords | options
         options = {name: self._admit(value) for name, value in options.items()}
-        return call(machine, self._admit(function), words, options, outermost=True)
+        # A cache on the outermost call changes nothing, since no run can leave anything behind.
+        return inspect.unwrap(self._admit(function))(*words, **options)
 
-    def imported(self, name: str) -> Any:
+    def _imported(self, name: str) -> Any:
         return self._admit(_MODULES[name])
 
     def _admit(self, value: Any) -> Any:
-        """An object of the real program, as interpreted code sees it. None can be changed."""
+        """An object of the real program, as translated code sees it. None can be changed."""
         if value is None or type(value) in NUMBERS or type(value) is str:
             return value
         if id(value) not in self._admitted:
@@ -47,27 +48,28 @@ class Interpreter:
         return self._admitted[id(value)][1]
 
     def _translated(self, value: Any) -> Any:
-        if value is functools.cache or value is functools.lru_cache:
-            return Builtin(cache)
+        if builtin := library.builtin(self._machine, value):
+            return builtin
         if type(value) is ModuleType and value in _MODULES.values():
             return Module(lambda name: self._admit(vars(value)[name]))
         if type(value) is tuple:
             return tuple(map(self._admit, value))
         if type(value) is _CACHE:
-            return replace(self._admit(value.__wrapped__), cached=True)
-        if type(value) is not FunctionType or id(value) in library.BUILTINS:
-            return library.BUILTINS.get(id(value), UNKNOWN)
-        code, scope = value.__code__, value.__globals__
-        builtins = value.__builtins__  # type: ignore[attr-defined, unused-ignore]
-        cells = dict(zip(code.co_freevars, value.__closure__ or (), strict=True))
+            return self._machine.cached(self._admit(value.__wrapped__))
+        return self._function(value) if type(value) is FunctionType else UNKNOWN
+
+    def _function(self, real: Any) -> Any:
+        code, scope = real.__code__, real.__globals__
+        cells = dict(zip(code.co_freevars, real.__closure__ or (), strict=True))
 
         @functools.cache
         def outer(name: str) -> Any:
             if name in cells:
                 return self._admit(cells[name].cell_contents)
-            return self._admit(scope[name] if name in scope else builtins[name])
+            return self._admit(scope[name] if name in scope else real.__builtins__[name])
 
-        names = reversed(code.co_varnames[: code.co_argcount])
-        given = dict(zip(names, reversed(value.__defaults__ or ()), strict=False))
-        defaults = {k: self._admit(v) for k, v in (given | (value.__kwdefaults__ or {})).items()}
-        return translate(definition_of(code))(defaults, outer)
+        function = self._translation(code)(self._machine, outer, self._imported)
+        function.__defaults__ = self._admit(real.__defaults__)
+        named = real.__kwdefaults__ or {}
+        function.__kwdefaults__ = {name: self._admit(value) for name, value in named.items()}
+        return self._machine.defined(function)

@@ -1,302 +1,300 @@
-"""The part of Python in which edit distances are written.
+"""The part of Python in which edit distances are written, translated to run on symbols.
 
-Each piece of syntax is translated once into a closure, which takes the frame that it runs in.
-Syntax that is not listed here is refused when a run reaches it.
+The translation is Python too, and leaves variables, sums, indexing and calls to Python itself.
+Whatever could change a container or depend on the letters goes through the `Machine`. Each block
+becomes an inner function, so that the machine can run both arms of a branch. For example,
+`if a[i] == b[j]: cost = 0` becomes
+
+    def arm():
+        nonlocal cost
+        cost = 0
+        return CONTINUE
+    ...
+    machine.branch(compare(machine, Eq, a[i], b[j]), arm, other_arm, variables)
+
+A block returns CONTINUE at its end, and otherwise BREAK or the function's result. Syntax that is
+not listed here is refused when a run reaches it.
 """
 
 import ast
-import functools
-import operator
-from collections.abc import Callable, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from types import CodeType
 from typing import Any
 
-from axiomcheck._trace.alignment import library
-from axiomcheck._trace.alignment.functions import InterpretedFunction, Module, call
-from axiomcheck._trace.alignment.library import each, truth
-from axiomcheck._trace.alignment.machine import CallFrame, Memo
-from axiomcheck._trace.alignment.source import Definition
+from axiomcheck._trace.alignment import operations
+from axiomcheck._trace.alignment.machine import BREAK, CONTINUE, Machine
+from axiomcheck._trace.alignment.source import Definition, definition_of
 from axiomcheck._trace.alignment.values import UNKNOWN, Unrecognised
 
-Code = Callable[[CallFrame], Any]
-Store = Callable[[CallFrame, Any], None]
-# A block gives None if it runs to its end, and otherwise the statement that left it, with a value.
-_BREAK, _CONTINUE = (ast.Break, None), (ast.Continue, None)
+# It makes the function, given a machine and look-ups of the names around it and of modules.
+Translation = Callable[[Machine, Callable[[str], Any], Callable[[str], Any]], Any]
+Lines = Iterator[str]
+# The translation's own names start with this, so code that has such a name is refused.
+_RESERVED = "_0"
+_GLOBALS = {
+    "__builtins__": {},
+    "_0ast": ast,
+    "_0operations": operations,
+    "_0BREAK": BREAK,
+    "_0CONTINUE": CONTINUE,
+    "_0UNKNOWN": UNKNOWN,
+}
+_REFUSE = "_0operations.refuse()"
 _JUMPS = (ast.Return, ast.Break, ast.Continue)
 # These change what a whole function means, even where they are never reached.
 _DECLARATIONS = (ast.Global, ast.Nonlocal, ast.Yield, ast.YieldFrom)
 
 
-def translate(
-    node: Definition,
-) -> Callable[[dict[str, Any], Callable[[str], Any]], InterpretedFunction]:
-    arguments, parts = node.args, list(ast.walk(node))
-    if arguments.vararg or arguments.kwarg or any(isinstance(p, _DECLARATIONS) for p in parts):
-        raise Unrecognised
-    positional = [*arguments.posonlyargs, *arguments.args]
-    names = tuple(argument.arg for argument in [*positional, *arguments.kwonlyargs])
-    body = (
-        [*node.body, ast.Return(None)] if isinstance(node.body, list) else [ast.Return(node.body)]
-    )
-    variables = dict.fromkeys((name for part in body for name in _bound(part)), UNKNOWN)
-    return functools.partial(InterpretedFunction, names, len(positional), variables, _block(body))
+def translate(code: CodeType) -> Translation:
+    node = definition_of(code)
+    for part in ast.walk(node):
+        if isinstance(part, _DECLARATIONS) or _name(part).startswith(_RESERVED):
+            raise Unrecognised
+    body = [*_Scope().function("_0function", node), "return _0function"]
+    made = dict(_GLOBALS)
+    try:
+        exec("\n".join(_suite("def _0make(_0machine, _0outer, _0imported):", body)), made)
+    except SyntaxError:  # The blocks are nested too deeply for Python.
+        raise Unrecognised from None
+    return made["_0make"]  # type: ignore[return-value]
 
 
-def _bound(node: ast.AST) -> list[str]:
+class _Scope:
+    """Translates the code of one function or comprehension."""
+
+    def __init__(self, visible: Iterable[str] = (), captured: Iterable[str] = ()) -> None:
+        self.visible = frozenset(visible)  # the variables here and in the functions around
+        self.captured = frozenset(captured)  # the names that an inner function mentions
+        self._numbers = itertools.count()
+
+    def _new_name(self) -> str:
+        return f"_0temporary{next(self._numbers)}"
+
+    def function(self, name: str, node: Definition) -> Lines:
+        """The definition, without its defaults, which belong to the scope around it."""
+        given = node.args
+        if given.vararg or given.kwarg:
+            raise Unrecognised
+        groups = given.posonlyargs, given.args, given.kwonlyargs
+        only, usual, named = ([argument.arg for argument in group] for group in groups)
+        signature = [*only, *["/"] * bool(only), *usual, *["*"] * bool(named), *named]
+        body = node.body if isinstance(node.body, list) else [ast.Return(node.body)]
+        parameters, variables = {*only, *usual, *named}, _bound(body)
+        inner = (p for part in body for p in ast.walk(part) if isinstance(p, Definition))
+        captured = (_name(part) for function in inner for part in ast.walk(function))
+        scope = _Scope(self.visible | parameters | variables, captured)
+        lines = [f"{variable} = _0UNKNOWN" for variable in sorted(variables - parameters)]
+        lines += [*_accessor(sorted(variables)), "_0machine.step()", *scope.block(body, "None")]
+        return _suite(f"def {name}({', '.join(signature)}):", lines)
+
+    def block(self, statements: Sequence[ast.stmt], end: str = "_0CONTINUE") -> Lines:
+        """`end` is the block's result if it runs to its end."""
+        for at, statement in enumerate(statements):
+            if isinstance(statement, ast.If) and _contains(statement, _JUMPS):
+                # If only one arm leaves the block, the rest of the block belongs to the other.
+                rest = self._new_name()
+                yield from self._inner(f"{rest}()", statements[at + 1 :], end)
+                yield from self._branch(statement, rest)
+                return
+            yield from self._statement(statement)
+        yield f"return {end}"
+
+    def _inner(self, head: str, statements: Sequence[ast.stmt], end: str = "_0CONTINUE") -> Lines:
+        shared = [f"nonlocal {name}" for name in sorted(_bound(statements))]
+        return _suite(f"def {head}:", [*shared, *self.block(statements, end)])
+
+    def _branch(self, node: ast.If, rest: str = "") -> Lines:
+        """`rest` names the function with which an arm goes on, if it does not jump."""
+        arms = []
+        for statements in node.body, node.orelse:
+            arms.append(rest if rest and not statements else self._new_name())
+            if arms[-1] != rest:
+                end = f"{rest}()" if rest else "_0CONTINUE"
+                yield from self._inner(f"{arms[-1]}()", statements, end)
+        (then, orelse), test = arms, self._new_name()
+        yield f"{test} = {self.value(node.test)}"
+        both = f"_0machine.branch({test}, {then}, {orelse}, _0variables)"
+        result = f"{then}() if {test} is True else {orelse}() if {test} is False else {both}"
+        yield f"return {result}" if rest else result
+
+    def _loop(self, values: str, body: list[ast.stmt]) -> Lines:
+        turn, result = self._new_name(), self._new_name()
+        yield from self._inner(f"{turn}(_0item)", body)
+        yield f"if ({result} := _0machine.loop({values}, {turn})) is not _0CONTINUE:"
+        yield f"    return {result}"
+
+    def _statement(self, node: ast.stmt) -> Lines:
+        match node:
+            case ast.Assign(targets, right):
+                yield f"{(value := self._new_name())} = {self.value(right)}"
+                for target in targets:
+                    yield from self._store(target, value)
+            case ast.AnnAssign(target, _, ast.expr() as right):
+                yield from self._statement(ast.Assign([target], right))
+            case ast.AugAssign(ast.Name(name) as target, op, right):
+                yield from self._store(target, _call("updated", _op(op), name, self.value(right)))
+            case ast.AugAssign(ast.Subscript(owner, index), op, right):
+                yield f"{(container := self._new_name())} = {self.value(owner)}"
+                yield f"{(key := self._new_name())} = {self.value(index)}"
+                value = _call("updated", _op(op), f"{container}[{key}]", self.value(right))
+                yield _call("set_item", container, key, value)
+            case ast.Assert(test):
+                yield f"{self.value(test)} or {_REFUSE}"
+            case ast.Expr(value):
+                yield self.value(value)
+            case ast.If():
+                yield from self._branch(node)
+            case ast.For(target, source, body, []):
+                take = ast.Assign([target], ast.Name("_0item", ast.Load()))
+                yield from self._loop(_call("each", self.value(source)), [take, *body])
+            case ast.While(test, body, []):
+                leave = ast.If(test, [], [ast.Break()])
+                yield from self._loop("_0operations.FOREVER", [leave, *body])
+            case ast.Return(result):
+                yield f"return {self.value(result or ast.Constant(None))}"
+            case ast.Break():
+                yield "return _0BREAK"
+            case ast.Continue():
+                yield "return _0CONTINUE"
+            case ast.Pass():
+                pass
+            case ast.Import([ast.alias(module, alias)]) if "." not in module:
+                yield from self._store(ast.Name(alias or module), f"_0imported({module!r})")
+            case ast.ImportFrom(str(module), [ast.alias(member, alias)], 0):
+                value = _call("attribute", f"_0imported({module!r})", repr(member))
+                yield from self._store(ast.Name(alias or member), value)
+            case ast.FunctionDef(name) if not (node.args.defaults or node.args.kwonlyargs):
+                yield from self.function(value := self._new_name(), node)
+                value = f"_0machine.defined({value})"
+                for decorator in reversed(node.decorator_list):
+                    value = f"{self.value(decorator)}({value})"
+                yield from self._store(ast.Name(name), value)
+            case _:
+                yield _REFUSE
+
+    def _store(self, target: ast.expr, value: str) -> Lines:
+        match target:
+            case ast.Name(name):
+                yield f"{name} = {value}"
+                if name in self.captured:
+                    yield "_0machine.version += 1"
+            case ast.Subscript(owner, index):
+                yield _call("set_item", self.value(owner), self.value(index), value)
+            case ast.Tuple(parts) | ast.List(parts):
+                names = [self._new_name() for _ in parts]
+                yield f"[{', '.join(names)}] = {_call('each', value)}"
+                for part, name in zip(parts, names, strict=True):
+                    yield from self._store(part, name)
+            case _:
+                yield _REFUSE
+
+    def value(self, node: ast.expr) -> str:
+        value = self.value
+        match node:
+            case ast.Constant():
+                return f"({ast.unparse(node)})"
+            case ast.Name(name):
+                if name in self.visible or name.startswith(_RESERVED):
+                    # It may have no value in the real code, which would then raise.
+                    return f"({name} if {name} is not _0UNKNOWN else {_REFUSE})"
+                return f"_0outer({name!r})"
+            case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
+                return f"({value(left)} {'+' if isinstance(op, ast.Add) else '-'} {value(right)})"
+            case ast.BinOp(left, op, right):
+                return _call("arithmetic", _op(op), value(left), value(right))
+            case ast.UnaryOp(ast.USub(), operand):
+                return f"(0 - {value(operand)})"
+            case ast.UnaryOp(ast.Not(), operand):
+                return _call("negation", value(operand))
+            case ast.Compare(left, [op], [right]):
+                return _call("compare", _op(op), value(left), value(right))
+            case ast.Compare(left, [low, high], [ast.Name() as middle, right]):
+                halves = ast.Compare(left, [low], [middle]), ast.Compare(middle, [high], [right])
+                return value(ast.BoolOp(ast.And(), list(halves)))
+            case ast.BoolOp(op, parts):
+                word = " or " if isinstance(op, ast.Or) else " and "
+                return f"({word.join(map(value, parts))})"
+            case ast.IfExp(test, body, orelse):
+                arms = f"lambda: {value(body)}, lambda: {value(orelse)}"
+                return f"_0machine.branch({value(test)}, {arms})"
+            case ast.Subscript(owner, index):
+                return f"{value(owner)}[{value(index)}]"
+            case ast.Slice(lower, upper, step):
+                ends = (value(part or ast.Constant(None)) for part in (lower, upper, step))
+                return f"_0operations.SLICE({', '.join(ends)})"
+            case ast.Tuple(parts):
+                return f"({''.join(f'{value(part)}, ' for part in parts)})"
+            case ast.List(parts):
+                return f"[{', '.join(map(value, parts))}]"
+            case ast.Dict([], []):
+                return _call("empty_dict")
+            case ast.ListComp(element, [ast.comprehension(target, source, [], 0)]):
+                return self._comprehension(element, target, source)
+            case ast.Attribute(owner, name):
+                return _call("attribute", value(owner), repr(name))
+            case ast.Call(function, arguments, keywords) if all(k.arg for k in keywords):
+                named = (f"{keyword.arg}={value(keyword.value)}" for keyword in keywords)
+                return f"{value(function)}({', '.join([*map(value, arguments), *named])})"
+            case ast.Lambda(ast.arguments([], given, None, [], _, None, []), body):
+                names = [argument.arg for argument in given]
+                result = _Scope(self.visible.union(names)).value(body)
+                return f"_0machine.defined(lambda {', '.join(names)}: _0machine.step() or {result})"
+        return _REFUSE
+
+    def _comprehension(self, element: ast.expr, target: ast.expr, source: ast.expr) -> str:
+        parts = target.elts if isinstance(target, ast.Tuple) else [target]
+        # A function that is made in here would see the variables change from turn to turn.
+        if _contains(element, Definition) or not all(isinstance(p, ast.Name) for p in parts):
+            return _REFUSE
+        scope = _Scope(self.visible.union(map(_name, parts)))
+        values = _call("turns", self.value(source), str(isinstance(target, ast.Tuple)))
+        return f"[{scope.value(element)} for {ast.unparse(target)} in {values}]"
+
+
+def _accessor(variables: list[str]) -> Lines:
+    """A function that gives the values of the variables, and sets them if it is given new ones."""
+    listed = f"[{', '.join(variables)}]"
+    yield "def _0variables(_0new=None):"
+    yield from (f"    nonlocal {name}" for name in variables)
+    yield f"    _0old = {listed}"
+    yield f"    {listed} = _0new or _0old"
+    yield "    return _0old"
+
+
+def _suite(head: str, body: Iterable[str]) -> Lines:
+    yield head
+    yield from (f"    {line}" for line in body)
+
+
+def _call(function: str, *arguments: str) -> str:
+    return f"_0operations.{function}({', '.join(['_0machine', *arguments])})"
+
+
+def _op(operator: ast.AST) -> str:
+    return f"_0ast.{type(operator).__name__}"
+
+
+def _contains(node: ast.AST, kinds: Any) -> bool:
+    return any(isinstance(part, kinds) for part in ast.walk(node))
+
+
+def _name(node: ast.AST) -> str:
+    """The variable that this syntax reads or binds, or "" if there is none."""
+    match node:
+        case ast.Name(name) | ast.arg(name) | ast.FunctionDef(name) | ast.ClassDef(name):
+            return name
+        case ast.alias(name, alias):
+            return alias or name.partition(".")[0]
+    return ""
+
+
+def _bound(nodes: Iterable[ast.AST]) -> set[str]:
     """The names that this syntax makes local to the function around it."""
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        return [node.name]
-    if isinstance(node, ast.alias):
-        return [node.asname or node.name.partition(".")[0]]
-    if isinstance(node, ast.Name):
-        return [] if isinstance(node.ctx, ast.Load) else [node.id]
-    parts = [] if isinstance(node, ast.comprehension) else ast.iter_child_nodes(node)
-    return [name for part in parts for name in _bound(part)]
-
-
-def _refuse(*_: Any) -> Any:
-    raise Unrecognised
-
-
-def _block(statements: Sequence[ast.stmt]) -> Code:
-    steps = []
-    for at, statement in enumerate(statements):
-        if isinstance(statement, ast.If) and any(
-            isinstance(p, _JUMPS) for p in ast.walk(statement)
-        ):
-            # If only one arm leaves the block, the rest of the block belongs to the other.
-            steps.append(_branch(statement, _block(statements[at + 1 :])))
-            break
-        steps.append(_statement(statement))
-
-    def run(frame: CallFrame) -> Any:
-        for step in steps:
-            if jump := step(frame):
-                return jump
-        return None
-
-    return steps[0] if len(steps) == 1 else run
-
-
-def _branch(node: ast.If, rest: Code) -> Code:
-    test, body, orelse = _value(node.test), _block(node.body), _block(node.orelse)
-
-    def run(frame: CallFrame) -> Any:
-        if type(answer := truth(test(frame))) is bool:
-            return (body if answer else orelse)(frame) or rest(frame)
-        a, b = frame.machine.either(
-            answer, lambda: body(frame) or rest(frame), lambda: orelse(frame) or rest(frame)
-        )
-        if a and b and a[0] is b[0] is ast.Return:
-            return ast.Return, frame.machine.recurrence.choose(answer, a[1], b[1])
-        return a if a is b else _refuse()
-
-    return run
-
-
-def _loop(turns: Code, store: Store, statements: list[ast.stmt]) -> Code:
-    body = _block([*statements, ast.Continue()])
-
-    def run(frame: CallFrame) -> Any:
-        for value in turns(frame):
-            frame.machine.step()
-            store(frame, value)
-            if (jump := body(frame)) is not _CONTINUE:
-                return None if jump is _BREAK else jump
-        return None
-
-    return run
-
-
-def _statement(node: ast.stmt) -> Code:
-    match node:
-        case ast.Assign(targets, right):
-            return _assignment(list(map(_store, targets)), _value(right))
-        case ast.AnnAssign(target, _, ast.expr() as right):
-            return _assignment([_store(target)], _value(right))
-        case ast.AugAssign(ast.Name(name), op, right):
-            update = _update(type(op), _value(right))
-            return lambda frame: frame.assign(name, update(frame, frame[name]))
-        case ast.AugAssign(ast.Subscript(owner, index), op, right):
-            return _update_item(_value(owner), _value(index), _update(type(op), _value(right)))
-        case ast.Assert(condition):
-            test = _value(condition)
-            return lambda frame: None if truth(test(frame)) is True else _refuse()
-        case ast.Expr(right):
-            return _assignment([], _value(right))
-        case ast.If():
-            return _branch(node, _block([]))
-        case ast.For(target, source, body, []):
-            values = _value(source)
-            return _loop(lambda frame: each(frame.machine, values(frame)), _store(target), body)
-        case ast.While(condition, body, []):
-            test = _value(condition)
-            return _loop(lambda f: iter(lambda: bool(truth(test(f))), False), lambda *_: None, body)
-        case ast.Return(result):
-            value = _value(result or ast.Constant(None))
-            return lambda frame: (ast.Return, value(frame))
-        case ast.Break():
-            return lambda _: _BREAK
-        case ast.Continue():
-            return lambda _: _CONTINUE
-        case ast.Pass():
-            return lambda _: None
-        case ast.Import([ast.alias(module, alias)]) if "." not in module:
-            return lambda frame: frame.assign(alias or module, frame.machine.imported(module))
-        case ast.ImportFrom(str(module), [ast.alias(member, alias)], 0):
-            return lambda f: f.assign(alias or member, f.machine.imported(module).attribute(member))
-        case ast.FunctionDef(name):
-            return _assignment([_store(ast.Name(name))], _closure(node))
-    return _refuse
-
-
-def _assignment(stores: list[Store], right: Code) -> Code:
-    def run(frame: CallFrame) -> None:
-        value = right(frame)
-        for store in stores:
-            store(frame, value)
-
-    return run
-
-
-def _update(op: type, right: Code) -> Callable[[CallFrame, Any], Any]:
-    def run(frame: CallFrame, old: Any) -> Any:
-        if type(old) is not list:
-            return library.arithmetic(frame.machine, op, old, right(frame))
-        # A list is extended in place, which its other names see too.
-        for part in list(each(frame.machine, right(frame))) if op is ast.Add else _refuse():
-            frame.machine.write(old, len(old), part)
-        return old
-
-    return run
-
-
-def _update_item(owner: Code, index: Code, update: Callable[[CallFrame, Any], Any]) -> Code:
-    def run(frame: CallFrame) -> None:
-        machine, container, key = frame.machine, owner(frame), index(frame)
-        value = update(frame, library.item(machine, container, key))
-        library.set_item(machine, container, key, value)
-
-    return run
-
-
-def _store(node: ast.expr) -> Store:
-    match node:
-        case ast.Name(name):
-            return lambda frame, value: frame.assign(name, value)
-        case ast.Subscript(owner, index):
-            container, key = _value(owner), _value(index)
-            return lambda f, value: library.set_item(f.machine, container(f), key(f), value)
-        case ast.Tuple(parts) | ast.List(parts):
-            stores = list(map(_store, parts))
-
-            def unpack(frame: CallFrame, values: Any) -> None:
-                for store, value in zip(stores, list(each(frame.machine, values)), strict=True):
-                    store(frame, value)
-
-            return unpack
-    return _refuse
-
-
-def _value(node: ast.expr) -> Code:
-    match node:
-        case ast.Constant(constant):
-            return lambda _: constant
-        case ast.Name(name):
-            return operator.itemgetter(name)
-        case ast.BinOp(left, op, right):
-            return _arithmetic(_value(left), type(op), _value(right))
-        case ast.UnaryOp(ast.USub(), operand):
-            return _value(ast.BinOp(ast.Constant(0), ast.Sub(), operand))
-        case ast.UnaryOp(ast.Not(), operand):
-            a = _value(operand)
-            return lambda frame: library.negation(a(frame))
-        case ast.Compare(left, [op], [right]):
-            a, b, relation = _value(left), _value(right), type(op)
-            return lambda frame: library.compare(frame.machine, relation, a(frame), b(frame))
-        case ast.Compare(left, [low, high], [ast.Name() as middle, right]):
-            halves = ast.Compare(left, [low], [middle]), ast.Compare(middle, [high], [right])
-            return _value(ast.BoolOp(ast.And(), list(halves)))
-        case ast.BoolOp(op, [first, *others]):
-            a, b = _value(first), _value(ast.BoolOp(op, others) if others[1:] else others[0])
-            stop = isinstance(op, ast.Or)
-            return lambda frame: v if bool(truth(v := a(frame))) is stop else b(frame)
-        case ast.IfExp(test, body, orelse):
-            branch = _branch(ast.If(test, [ast.Return(body)], [ast.Return(orelse)]), _refuse)
-            return lambda frame: branch(frame)[1]
-        case ast.Subscript(owner, index):
-            a, b = _value(owner), _value(index)
-            return lambda f: (
-                v[b(f)] if type(v := a(f)) is list else library.item(f.machine, v, b(f))
-            )
-        case ast.Slice(lower, upper, step):
-            parts = [_value(part or ast.Constant(None)) for part in (lower, upper, step)]
-            return lambda frame: slice(*[part(frame) for part in parts])
-        case ast.Tuple(entries) | ast.List(entries):
-            parts, build = list(map(_value, entries)), list if type(node) is ast.List else tuple
-            return lambda frame: build([part(frame) for part in parts])
-        case ast.Dict([], []):
-            return lambda frame: Memo() if frame.machine.memos else {}
-        case ast.ListComp(element, [ast.comprehension(target, source, [], 0)]):
-            return _comprehension(_value(element), target, _value(source))
-        case ast.Attribute(owner, name):
-            a = _value(owner)
-            return lambda frame: (
-                v.attribute(name)
-                if type(v := a(frame)) is Module
-                else library.attribute(frame.machine, v, name)
-            )
-        case ast.Call(function, arguments, keywords) if all(k.arg for k in keywords):
-            a, parts = _value(function), list(map(_value, arguments))
-            named = {keyword.arg: _value(keyword.value) for keyword in keywords}
-            if not named:
-                return lambda f: call(f.machine, a(f), [part(f) for part in parts], named)
-            return lambda f: call(
-                f.machine, a(f), [p(f) for p in parts], {k: v(f) for k, v in named.items()}
-            )
-        case ast.Lambda():
-            return _closure(node)
-    return _refuse
-
-
-def _arithmetic(left: Code, op: type, right: Code) -> Code:
-    on_indices = library.ARITHMETIC.get(op, _refuse)
-
-    def run(frame: CallFrame) -> Any:
-        a, b = left(frame), right(frame)
-        if type(a) is int and type(b) is int:
-            return on_indices(a, b)
-        return library.arithmetic(frame.machine, op, a, b)
-
-    return run
-
-
-def _comprehension(element: Code, target: ast.expr, source: Code) -> Code:
-    store, variables = _store(target), dict.fromkeys(_bound(target), UNKNOWN)
-
-    def run(frame: CallFrame) -> list[Any]:
-        inner, found = CallFrame(frame.machine, frame.__getitem__), []
-        inner.update(variables)
-        for value in each(frame.machine, source(frame)):
-            frame.machine.step()
-            store(inner, value)
-            found.append(element(inner))
-        # A function made in here can read the variables around the comprehension too.
-        return _refuse() if inner.captured else found
-
-    return run
-
-
-def _closure(node: Definition) -> Code:
-    if node.args.defaults or node.args.kwonlyargs:
-        return _refuse
-    make = translate(node)
-    decorators = list(map(_value, getattr(node, "decorator_list", [])))
-
-    def run(frame: CallFrame) -> Any:
-        frame.captured = True
-        function = make({}, frame.__getitem__)
-        for decorator in reversed([decorator(frame) for decorator in decorators]):
-            function = call(frame.machine, decorator, [function], {})
-        return function
-
-    return run
+    names = set()
+    for node in nodes:
+        if _name(node) and not isinstance(getattr(node, "ctx", None), ast.Load):
+            names.add(_name(node))
+        elif not isinstance(node, ast.comprehension | ast.Lambda):
+            names |= _bound(ast.iter_child_nodes(node))
+    return names

@@ -5,6 +5,7 @@ D(i, j) is the cost of the cheapest alignment of the first i letters of x with t
 
 import math
 from fractions import Fraction
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -28,6 +29,7 @@ class AlignmentValue:
     """Python itself may ask nothing about it, since the answer would depend on the letters."""
 
     __slots__ = ()
+    __array_ufunc__ = None  # NumPy's numbers then leave a sum to our operand.
 
     def _refuse(self, *_: Any) -> NoReturn:
         raise Unrecognised
@@ -35,18 +37,25 @@ class AlignmentValue:
     __bool__ = __eq__ = __ne__ = __hash__ = _refuse
 
 
+class Interned(AlignmentValue):
+    """It is made once and then reused, so what is computed from it can be cached by identity."""
+
+    __slots__ = ()
+    __hash__ = object.__hash__  # type: ignore[assignment]
+
+
 # A variable that has no value yet, or whose value depends on the letters in an unknown way.
 UNKNOWN = AlignmentValue()
 
 
-class Letter(AlignmentValue):
+class Letter(Interned):
     __slots__ = ("place", "side")
 
     def __init__(self, side: int, place: int) -> None:
         self.side, self.place = side, place  # 0 for x and 1 for y; counted from 1
 
 
-class Word(AlignmentValue):
+class Word(Interned):
     __slots__ = ("letters", "whole")
 
     def __init__(self, letters: tuple[Letter, ...], whole: int | None = None) -> None:
@@ -54,17 +63,47 @@ class Word(AlignmentValue):
 
     @classmethod
     def of(cls, side: int, size: int, backwards: bool) -> "Word":
-        letters = tuple(Letter(side, place) for place in range(1, size + 1))
+        letters = tuple(_letter(side, place) for place in range(1, size + 1))
         return cls(letters[::-1] if backwards else letters, side)
 
+    def __bool__(self) -> bool:  # type: ignore[override]
+        return bool(self.letters)
 
-class LettersMatch(AlignmentValue):
+    def __len__(self) -> int:
+        return len(self.letters)
+
+    def __getitem__(self, key: Any) -> Any:
+        return _part(self.letters[key]) if type(key) is slice else self.letters[key]
+
+
+_letter, _part = cache(Letter), cache(Word)
+
+
+class _Number(Interned):
+    """A number that depends on the letters."""
+
+    __slots__ = ("recurrence",)
+    recurrence: "Recurrence"
+
+    def __add__(self, other: Any) -> "Cost":
+        return self.recurrence.add(self, other)
+
+    __radd__ = __add__
+
+    def __sub__(self, other: Any) -> "Cost":
+        return self + self.recurrence.multiply(-1, other)
+
+    def __rsub__(self, other: Any) -> "Cost":
+        return self.recurrence.multiply(-1, self).__add__(other)
+
+
+class LettersMatch(_Number):
     """The truth of xᵢ = yⱼ, or of its negation."""
 
     __slots__ = ("cell", "negated")
 
-    def __init__(self, cell: Cell, negated: bool) -> None:
-        self.cell, self.negated = cell, negated
+    def __init__(self, recurrence: "Recurrence", cell: Cell, negated: bool) -> None:
+        self.recurrence, self.cell, self.negated = recurrence, cell, negated
 
 
 class Below(AlignmentValue):
@@ -76,13 +115,15 @@ class Below(AlignmentValue):
         self.low, self.high = low, high
 
 
-class Cost(AlignmentValue):
+class Cost(_Number):
     """A number that is `same` if the letters of the cell `test` are equal, and else `differs`."""
 
     __slots__ = ("differs", "same", "test")
 
-    def __init__(self, test: Cell | None, same: Terms, differs: Terms) -> None:
-        self.test, self.same, self.differs = test, same, differs
+    def __init__(
+        self, recurrence: "Recurrence", test: Cell | None, same: Terms, differs: Terms
+    ) -> None:
+        self.recurrence, self.test, self.same, self.differs = recurrence, test, same, differs
 
 
 def exact(number: Any) -> Any:
@@ -94,23 +135,6 @@ def exact(number: Any) -> Any:
     if number == math.inf:
         return math.inf
     return int(number) if number == int(number) else Fraction(repr(float(number)))
-
-
-def as_cost(value: Any) -> Cost:
-    if type(value) is Cost:
-        return value
-    if type(value) is LettersMatch:
-        return Cost(value.cell, {ORIGIN: int(not value.negated)}, {ORIGIN: int(value.negated)})
-    terms = {ORIGIN: exact(value)}
-    return Cost(None, terms, terms)
-
-
-def alike(a: Any, b: Any) -> bool:
-    """Whether two numbers are shown to be equal for all letters."""
-    if a is b and type(a) is Cost:
-        return True
-    a, b = as_cost(a), as_cost(b)
-    return (a.test, a.same, a.differs) == (b.test, b.same, b.differs)
 
 
 def _shared_test(a: Cell | None, b: Cell | None) -> Cell | None:
@@ -159,56 +183,74 @@ class _Rule(NamedTuple):
 
 
 class Recurrence:
-    """Arithmetic on costs. A result that is shown to equal a cell of D is replaced by that cell."""
+    """Arithmetic on costs. A result that is shown to equal a cell of D is replaced by that cell.
+
+    The runs for all pairs of lengths meet the same cells, so each operation is done only once.
+    """
 
     def __init__(self, costs: Costs) -> None:
         self.costs = costs
-        self._rules: dict[Cell, tuple[_Rule, _Rule]] = {}
+        once = lru_cache(None, typed=True)
+        self.match = once(partial(LettersMatch, self))
+        self.add = once(partial(self._combine, _sum))
+        self.least = once(partial(self._combine, _least))
+        self.multiply, self.is_whole = once(self._multiply), once(self._is_whole)
+        self._merged, self._cell = once(self._merge), once(self._name)
 
-    def add(self, a: Any, b: Any) -> Cost:
-        if type(b) is int and type(a) is Cost and not a.test:  # the usual case, for speed
-            terms = _shifted(a.same, b)
-            return Cost(None, terms, terms)
-        return self._combine(_sum, a, b)
+    def as_cost(self, value: Any) -> Cost:
+        if type(value) is Cost:
+            return value
+        if type(value) is LettersMatch:
+            same, differs = {ORIGIN: int(not value.negated)}, {ORIGIN: int(value.negated)}
+            return Cost(self, value.cell, same, differs)
+        terms = {ORIGIN: exact(value)}
+        return Cost(self, None, terms, terms)
 
-    def multiply(self, a: Any, b: Any) -> Cost:
+    def alike(self, a: Any, b: Any) -> bool:
+        """Whether two numbers are shown to be equal for all letters."""
+        if a is b and type(a) is Cost:
+            return True
+        a, b = self.as_cost(a), self.as_cost(b)
+        return (a.test, a.same, a.differs) == (b.test, b.same, b.differs)
+
+    def _multiply(self, a: Any, b: Any) -> Cost:
         for factor, other in (a, b), (b, a):
             if type(factor) in NUMBERS and factor == 1:
-                return as_cost(other)
+                return self.as_cost(other)
         return self._combine(_product, a, b)
-
-    def least(self, a: Any, b: Any) -> Cost:
-        return self._combine(_least, a, b)
 
     def choose(self, test: LettersMatch | Below, a: Any, b: Any) -> Any:
         """`a if test else b`."""
         if a is b:
             return a
         try:
-            if isinstance(test, Below):
-                is_minimum = alike(a, test.low) and alike(b, test.high)
-                return self.least(a, b) if is_minimum else UNKNOWN
-            same, differs = map(as_cost, (b, a) if test.negated else (a, b))
-            _shared_test(_shared_test(same.test, differs.test), test.cell)
-            return self._named(Cost(test.cell, same.same, differs.differs))
-        except Unrecognised:
+            if type(test) is not Below:
+                return self._merged(test, a, b)
+            is_minimum = self.alike(a, test.low) and self.alike(b, test.high)
+            return self.least(a, b) if is_minimum else UNKNOWN
+        except (Unrecognised, TypeError):  # The cache raises the second for a list.
             return UNKNOWN
 
-    def is_whole(self, value: Cost) -> bool:
+    def _merge(self, test: LettersMatch, a: Any, b: Any) -> Cost:
+        same, differs = map(self.as_cost, (b, a) if test.negated else (a, b))
+        _shared_test(_shared_test(same.test, differs.test), test.cell)
+        return self._named(Cost(self, test.cell, same.same, differs.differs))
+
+    def _is_whole(self, value: Cost) -> bool:
         constants = (*value.same.values(), *value.differs.values(), *self.costs)
         return all(constant % 1 == 0 for constant in constants)
 
     def is_cell(self, value: Any, cell: Cell) -> bool:
-        cost, terms = self._named(as_cost(value)), self._terms(cell, 0)
+        cost, terms = self._named(self.as_cost(value)), self._terms(cell, 0)
         return cost.same == terms and cost.differs == terms
 
     def _combine(self, operation: Any, a: Any, b: Any) -> Cost:
-        a, b = as_cost(a), as_cost(b)
+        a, b = self.as_cost(a), self.as_cost(b)
         same = operation(a.same, b.same)
         if not (a.test or b.test):
-            return self._named(Cost(None, same, same))
+            return self._named(Cost(self, None, same, same))
         test = _shared_test(a.test, b.test)
-        return self._named(Cost(test, same, operation(a.differs, b.differs)))
+        return self._named(Cost(self, test, same, operation(a.differs, b.differs)))
 
     def _terms(self, cell: Cell, constant: Any) -> Terms:
         """D(cell) + constant. The first row and column are known numbers."""
@@ -222,15 +264,11 @@ class Recurrence:
         cell = value.test or max(value.same)
         if not value.test and (value.same[cell] or len(value.same) == 1):
             return value
-        if cell not in self._rules:
-            self._rules[cell] = self._rule(cell)
-        if_different, if_same = self._rules[cell]
-        if self._gives(cell, value.differs, if_different) and self._gives(
-            cell, value.same, if_same
-        ):
-            name = {cell: 0}
-            return Cost(None, name, name)
-        return value
+        cases = zip((value.differs, value.same), self._rule(cell), strict=True)
+        return self._cell(cell) if all(self._gives(cell, *case) for case in cases) else value
+
+    def _name(self, cell: Cell) -> Cost:
+        return Cost(self, None, {cell: 0}, {cell: 0})
 
     def _gives(self, cell: Cell, terms: Terms, rule: _Rule) -> bool:
         """Whether the least of the terms is at most D(cell), and also at least that."""
