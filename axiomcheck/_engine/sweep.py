@@ -44,6 +44,7 @@ ROUND_VALUES = sorted(
 )
 # At most so many round values are checked in full because no counterexample carries over to them.
 MOST_ROUND_VALUES = 8
+EXHAUSTIVE = "Every case was checked at each value tried, so an unrefuted law holds at those."
 
 
 def sweep(distance: Distance, name: str, budget: Budget, progress: Progress = no_progress) -> Sweep:
@@ -167,6 +168,10 @@ class _Sweep:
         observations, _, notes = observe(self._at(value), proved, seeds)
         self.calls += sum(observations.calls.values())
         self.notes += notes
+        if any(
+            seen.exhaustive and key not in proved.proofs for key, seen in observations.laws.items()
+        ):
+            self.notes.append(EXHAUSTIVE)
         # Trying every case proves a law at this value alone, and a proved stretch claims more.
         seen = {key: replace(found, exhaustive=None) for key, found in observations.laws.items()}
         self.found[value] = conclude(laws, proved, replace(observations, laws=seen))

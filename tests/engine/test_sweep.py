@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 from scipy.special import rel_entr
 
+import axiomcheck
 from axiomcheck._core.distance import Budget
+from axiomcheck._engine.data import on_data
+from axiomcheck._engine.examine import examine
 from axiomcheck._engine.sweep import roundest, sweep
 from axiomcheck._targets.resolving import resolve
 
@@ -62,6 +65,20 @@ def test_a_refuted_interval_leaves_out_a_round_value_at_which_the_law_holds(span
     found = sweep(power, "a", Budget(calls=400)).stretches["triangle"]
     assert [s.verdict for s in found if value in s.span] == ["proved"]
     assert found[0].verdict == found[-1].verdict == "refuted"
+
+
+def test_a_sweep_of_data_agrees_with_a_check_at_the_same_values():
+    points = np.random.default_rng(0).normal(size=(6, 2))
+    found = axiomcheck.sweep("norm(x - y)^a", params="a=0.5..2", data=points)
+    verdicts = set()
+    for stretch in found["triangle"]:
+        for a in filter(
+            stretch.span.__contains__, np.linspace(stretch.span.low, stretch.span.high, 3)
+        ):
+            distance = on_data(resolve("norm(x - y)^a", params={"a": a}), points, None)
+            verdicts.add((stretch.verdict, examine(distance, Budget())["triangle"].verdict))
+    assert verdicts == {("proved", "proved"), ("unrefuted", "proved"), ("refuted", "refuted")}
+    assert "Every case was checked" in repr(found)
 
 
 def test_nothing_is_proved_where_the_function_gives_no_numbers():

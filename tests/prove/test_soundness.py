@@ -134,12 +134,23 @@ GRAMMAR = {
         *["where(max(abs(x-y)) == 0, <s>, <k>)", "(norm(x)^[b] + norm(y)^[b] - norm(x-y)^[b])"],
         *["sum(x)*(<k>)*sum(<map>y)", "sum(x*y/(<s> + x + y))", "(<c> - <n>)"],
     ],
+    # The rules for these depend on the dimension, and the constants lie on both sides of each edge.
+    "w": ["0.3", "0.5", "0.57", "1", "1", "1.5", "2", "4", "-1", "-3", "p"],
+    "nu": ["0.5", "1", "1", "1.5", "1.5", "2", "2", "3", "p"],
+    "e": ["norm(x - y)"] * 6 + ["<r>", "<c>*norm(x - y)", "norm(x - y)^<b>"],
+    "radial": [
+        *["exp(-[e])*cos(<w>*[e])"] * 2,
+        *["exp(-<s>*[e])*cos(<w>*[e])", "exp(-<e>)*cos(<w>*<e>)"],
+        *["max(<c> - <e>, 0)^<nu>", "max(1 - <e>, 0)^<nu>", "max(1 - <e>, <c> - 1)^<nu>"],
+        "where([e] < <one>, (1 - [e])^<nu>, 0)",
+    ],
 }
 DOMAINS = [
     *["real", "real", "positive", "positive", "nonzero", "nonnegative", "sphere", "ball", "ball"],
     *["simplex", "simplex(positive=True)", "binary", "real(low=0, high=2)"],
     *["real(dim=1)", "real(dim=2)", "positive(dim=2)", "integers(dim=2)"],
 ]
+SPACES = ["real(dim=1)", "real(dim=2)", "real(dim=2)", "real(dim=3)", "real(dim=3)", "real"]
 SUITED = {"acosh": "ball", "(x+y)": "positive", "log(x": "positive", "min(x, y)": "simplex"}
 RANGES = ["p>=1", "p>0", "0<p<=1", "1<=p<=2", "p=0.5", "p=2"]
 DEEPEST = 3
@@ -175,14 +186,16 @@ def expand(name, rng, depth=0):
 
 
 def examined(seed, start="d"):
-    """From "d" it is asked about the axioms, from "n" about all laws, and from "k" as a kernel."""
+    """From "d" it is asked about the axioms, from "n" about all laws, and otherwise as a kernel."""
     rng = random.Random(seed)
     text = expand(start, rng)
     params = dict([parse_param(rng.choice(RANGES))]) if re.search(r"\bp\b", text) else {}
     suited = [domain for part, domain in SUITED.items() if part in text]
+    suited += SPACES * (start == "radial")
     domain = rng.choice(suited if suited and rng.random() < 0.7 else DOMAINS)
     distance = Distance(f"{text} on {domain}", formula_function(text), parse_domain(domain), params)
-    distance = replace(distance, kernel=start == "k", properties=tuple(GEOMETRY) * (start == "n"))
+    laws = tuple(GEOMETRY) * (start == "n")
+    distance = replace(distance, kernel=start not in ("d", "n"), properties=laws)
     return prepare(distance, Budget(seed, calls=1500))
 
 
@@ -234,7 +247,7 @@ def test_no_proved_axiom_is_refuted(first, record_property):
     assert tally["refuted"]
 
 
-@pytest.mark.parametrize("start", "nk")
+@pytest.mark.parametrize("start", ["n", "k", "radial"])
 @pytest.mark.parametrize("first", range(0, FORMULAS // 2 or BATCH, BATCH))
 def test_no_proved_law_is_refuted(first, start, record_property):
     tally, false = run(range(first, first + (BATCH if FORMULAS else 20)), start)
@@ -247,6 +260,11 @@ def test_no_proved_law_is_refuted(first, start, record_property):
 def test_a_false_proof_of_a_law_would_be_caught(monkeypatch):
     monkeypatch.setattr("axiomcheck._prove.conditions.Facts.at_most", lambda *_: True)
     assert any(run([seed], "k")[1] for seed in range(40))
+
+
+def test_a_proof_in_too_many_dimensions_would_be_caught(monkeypatch):
+    monkeypatch.setattr("axiomcheck._prove.definiteness.radial._products", lambda *_: 1)
+    assert any(run([seed], "radial")[1] for seed in range(40))
 
 
 def test_a_false_proof_would_be_caught(monkeypatch):
