@@ -58,6 +58,19 @@ def wrapped(row1, column1, row2, column2):
     return min(down, 3 - down) + min(across, 6 - across)
 
 
+def ring(a: int, b: int):
+    return min(abs(a - b), 100 - abs(a - b))
+
+
+def clockwise(a: int, b: int):
+    return b - a if b >= a else b - a + 64
+
+
+def board(p, q):
+    across, down = abs(p[0] - q[0]), abs(p[1] - q[1])
+    return min(across, 20 - across) + min(down, 30 - down)
+
+
 def narrower(report):
     return json.loads(report.to_json())["results"][0]["narrower"]
 
@@ -94,6 +107,23 @@ def test_a_distance_between_cells_is_checked_on_its_grid(function, option):
     report = check(function, calls=CALLS)
     assert report["triangle"].verdict == "refuted"
     assert (narrower(report)["option"], narrower(report)["class"]) == (option, "metric")
+
+
+@pytest.mark.parametrize(
+    ("function", "option", "kind"),
+    [
+        (ring, "whole(low=0, high=99)", "metric"),
+        (clockwise, "whole(low=0, high=63)", "quasimetric"),
+    ],
+)
+def test_the_period_of_a_ring_is_measured(function, option, kind):
+    found = narrower(check(function, calls=10_000))
+    assert (found["option"], found["class"]) == (option, kind)
+
+
+@pytest.mark.parametrize("function", [clockwise, board])
+def test_no_fix_is_a_constant_or_for_points_that_were_not_meant(function):
+    assert "Fix:" not in repr(check(function, calls=CALLS))
 
 
 def test_a_field_of_a_record_may_be_meant_to_be_non_negative():

@@ -255,17 +255,20 @@ class _Repairer:
         )
 
     def _tells_apart(self, trial: Prepared) -> bool:
-        """Whether the candidate is positive on most of the pairs on which d is not 0.
+        """Whether the candidate is positive on most pairs on which d is, and varies if d does.
 
-        A function that is 0 everywhere breaks only separation, and could otherwise pass as a
-        repair.
+        A function that is 0 everywhere breaks only separation, and one that is 1 for all different
+        points is a metric. Both could otherwise pass as a repair.
         """
-        given, kept = self.given, []
+        given = self.given
         params = next(settings(given.params, np.random.default_rng(0)))
-        for x, y in sample_pairs(trial.domain, given.budget.seed, SAMPLED_PAIRS):
-            if (before := abs(given.under_test(x, y, params))) > ZERO:
-                kept.append(abs(trial.under_test(x, y, params)) > ZERO * min(before, 1))
-        return sum(kept) > LEAST_KEPT_APART * len(kept)
+        pairs = sample_pairs(trial.domain, given.budget.seed, SAMPLED_PAIRS)
+        values = [[abs(p.under_test(*pair, params)) for p in (given, trial)] for pair in pairs]
+        before, after = np.reshape([both for both in values if both[0] > ZERO], (-1, 2)).T
+        kept = after > ZERO * np.minimum(before, 1)
+        if kept.sum() <= LEAST_KEPT_APART * len(kept):
+            return False
+        return _is_constant(before) or not _is_constant(after[kept])
 
     def _passes(self, result: Result, candidate: Candidate) -> bool:
         """Whether the candidate repairs what it is meant to, and causes no new problem."""
@@ -274,6 +277,10 @@ class _Repairer:
             and all(f.verdict is not Verdict.INCONCLUSIVE for f in result.findings.values())
             and (not result.undefined or bool(self.result.undefined))
         )
+
+
+def _is_constant(values: Array) -> bool:
+    return bool(np.allclose(values, values[0], atol=0))
 
 
 def _after_mean(outer: Candidate) -> Candidate:

@@ -19,8 +19,9 @@ from axiomcheck.domains._vectors import Vectors
 
 # Turns and half turns, clocks and calendars. The shortest period that fits a function is its own.
 PERIODS = (1, math.pi, math.tau, 7, 12, 24, 60, 180, 360, 365, 1440)
-# A board or an image that wraps around is looked for up to 2 ** 14 cells across.
+# A ring, a board or an image that wraps around is looked for up to 2 ** 14 cells across.
 BOARD_DOUBLINGS = 14
+LONGEST_RING = 2**BOARD_DOUBLINGS
 # Beside the distance between two distant points, this much is taken for a rounded 0.
 NEGLIGIBLE = 1e-6
 
@@ -136,14 +137,19 @@ def _cells_along(d: Function, axis: Point) -> int | None:
 
 
 def _period(d: Function, kind: type) -> float | None:
-    periods = (period for period in PERIODS if kind(period) == period)
-    return next(
-        (p for p in periods if _collapses(d, (kind(0), kind(p)), (kind(0), kind(p / 2)))), None
-    )
+    """A well-known period, or else a measured one, at which `d` comes back to 0."""
+    zero, one = kind(0), kind(1)
+    # On a one-way ring, a step forwards and the way back add up to the whole ring.
+    forwards, back = d(zero, one), d(one, zero)
+    one_way = round(1 + back / forwards) if 0 < forwards < back < forwards * LONGEST_RING else None
+    periods = (p for p in (*PERIODS, _cells_along(d, one), one_way) if p and kind(p) == p)
+    return next((p for p in periods if _collapses(d, (zero, kind(p)), (zero, kind(p / 2)))), None)
 
 
 def _collapses(d: Function, spellings: Points, distant: Points) -> bool:
-    return abs(d(*spellings)) < NEGLIGIBLE * d(*distant)
+    """One direction is enough, since code for a one-way ring adds the period in only one."""
+    near, far = (min(abs(d(x, y)), abs(d(y, x))) for x, y in (spellings, distant))
+    return near < NEGLIGIBLE * far
 
 
 def moved_into(domain: Domain, points: Points) -> Iterator[Points]:

@@ -59,6 +59,9 @@ def with_narrower(result: Result, prepared: Prepared, progress: Progress) -> Res
             steps = [step for step in steps if step.result.broken != found.broken]
             steps.append(Narrower(repr(domain), found))
             failures = left
+    if steps and not failures:
+        # Nothing fails on the points that were probably meant, so no other points are proposed.
+        result = replace(result, repairs=tuple(r for r in result.repairs if not r.domain))
     return replace(result, narrower=tuple(steps))
 
 
