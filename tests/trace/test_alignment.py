@@ -245,6 +245,117 @@ def test_state_that_depends_on_the_letters_is_refused(body):
     assert reach(d) in (None, 0)
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        # The cache keeps a result from before the change.
+        """
+        EXTRA = 1
+        @functools.cache
+        def d(a, b):
+            return levenshtein(a, b) + EXTRA
+        d("a", "a")
+        EXTRA = 0
+        """,
+        """
+        @functools.wraps(levenshtein)
+        @functools.cache
+        def d(a, b):
+            return levenshtein(a, b) + 1
+        """,
+        """
+        def d(a, b):
+            least = functools.cache(min)
+            return levenshtein(a, b) if least(len(a), len(b)) else 0
+        """,
+        # A cache takes NumPy's True for 1, though it adds up otherwise.
+        """
+        def d(a, b):
+            @functools.cache
+            def twice(pair):
+                return int(1 if pair[0] + pair[0] == 2 else 0)
+            twice((np.int64(1) == 1, 0))
+            return levenshtein(a, b) + twice((1, 0)) - 1
+        """,
+        """
+        def d(a, b):
+            row = [1]
+            row += np.ones(1, dtype=int)
+            return levenshtein(a, b) + row[0] - 1
+        """,
+        # Floats are rounded.
+        """
+        def d(a, b):
+            return int(levenshtein(a, b) + 0.4 - 0.4)
+        """,
+        """
+        def d(a, b):
+            if len(a) != 1 or len(b) != 1:
+                return levenshtein(a, b)
+            return (9007199254740992 if a[0] == b[0] else 9007199254740993) + -9007199254740992.0
+        """,
+        """
+        def d(a, b):
+            seen = []
+            def f(x: seen.append(1)):
+                pass
+            return levenshtein(a, b) + len(seen)
+        """,
+        """
+        __extra, _Words__extra = 0, 1
+        class Words:
+            @staticmethod
+            def d(a, b):
+                return levenshtein(a, b) + __extra
+        d = Words.d
+        """,
+    ],
+)
+def test_what_python_does_unlike_the_translation_is_refused(source):
+    correct = inspect.getsource(STYLES["two_rows"]).replace("two_rows", "levenshtein")
+    d = defined(correct + textwrap.dedent(source))
+    assert any(d(x, y) != UNIT.distance(x, y) for x, y in pairs(1))
+    assert reach(d) in (None, 0)
+
+
+def test_the_function_is_called_on_each_pair_of_lengths():
+    """The translation evaluates no annotation, and so does not see that this one raises."""
+    rare = "    if len(a) == 13 and len(b) == 2:\n        def f(x: missing): pass\n    return row"
+    d, domain = changed("two_rows", "    return row", rare), domains.strings(max_size=13)
+    assert reach(d, most=13) == 13
+    assert not axiomcheck.check(d, domain=domain, calls=200)["triangle"].proof
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        """
+        def d(a, b):
+            @functools.cache
+            def f(cell):
+                i, j = cell
+                if not i or not j:
+                    return i + j
+                replaced = f((i - 1, j - 1)) + (a[i - 1] != b[j - 1])
+                return min(replaced, f((i - 1, j)) + 1, f((i, j - 1)) + 1)
+            return f((len(a), len(b)))
+        """,
+        """
+        def d(a, b):
+            row = list(range(len(b) + 1))
+            for i, p in enumerate(a):
+                ways = [min(u + (p != q), v + 1) for q, (u, v) in zip(b, zip(row, row[1:]))]
+                row = [i + 1]
+                for way in ways:
+                    row.append(min(way, row[-1] + 1))
+            return row[-1]
+        """,
+    ],
+)
+def test_tuples_may_be_cached_and_unpacked(source):
+    assert reach(defined(textwrap.dedent(source))) == 5
+
+
 def test_source_that_was_edited_after_import_is_not_trusted():
     wrong = changed("two_rows", "below[j] + 1", "below[j] + 2")
     file = wrong.__code__.co_filename

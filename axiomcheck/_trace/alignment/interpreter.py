@@ -1,7 +1,7 @@
 """From the objects of the real program to those of translated code."""
 
 import functools
-import inspect
+import gc
 import math
 import sys
 from collections.abc import Callable
@@ -13,9 +13,9 @@ import numpy as np
 from axiomcheck._core.params import Params
 from axiomcheck._trace.alignment import library
 from axiomcheck._trace.alignment.machine import Machine
-from axiomcheck._trace.alignment.operations import Module
+from axiomcheck._trace.alignment.operations import Builtin, Module
 from axiomcheck._trace.alignment.syntax import Translation
-from axiomcheck._trace.alignment.values import NUMBERS, UNKNOWN
+from axiomcheck._trace.alignment.values import NUMBERS, UNKNOWN, Unrecognised
 
 _MODULES = {module.__name__: module for module in (np, math, functools, sys)}
 _CACHE = type(functools.cache(len))
@@ -33,8 +33,9 @@ class Interpreter:
         if type(function) is functools.partial and not function.args:
             function, options = function.func, function.keywords | options
         options = {name: self._admit(value) for name, value in options.items()}
-        # A cache on the outermost call changes nothing, since no run can leave anything behind.
-        return inspect.unwrap(self._admit(function))(*words, **options)
+        # The outermost call is no memo's, since it is the one that makes the memos.
+        admitted = self._function(function) if type(function) is FunctionType else None
+        return (admitted or self._admit(function))(*words, **options)
 
     def _imported(self, name: str) -> Any:
         return self._admit(_MODULES[name])
@@ -55,21 +56,32 @@ class Interpreter:
         if type(value) is tuple:
             return tuple(map(self._admit, value))
         if type(value) is _CACHE:
-            return self._machine.cached(self._admit(value.__wrapped__))
-        return self._function(value) if type(value) is FunctionType else UNKNOWN
+            # `functools.wraps` can point `__wrapped__` at a function that the cache does not call.
+            real = value.__wrapped__
+            is_called = type(real) is FunctionType and id(real) in map(id, gc.get_referents(value))
+            return self._machine.cached(self._function(real, value)) if is_called else UNKNOWN
+        if type(value) is FunctionType:
+            return self._machine.defined(self._function(value))
+        return UNKNOWN
 
-    def _function(self, real: Any) -> Any:
+    def _function(self, real: Any, cache: Any = None) -> Any:
         code, scope = real.__code__, real.__globals__
         cells = dict(zip(code.co_freevars, real.__closure__ or (), strict=True))
 
         @functools.cache
         def outer(name: str) -> Any:
             if name in cells:
-                return self._admit(cells[name].cell_contents)
-            return self._admit(scope[name] if name in scope else real.__builtins__[name])
+                value = cells[name].cell_contents
+            else:
+                value = scope[name] if name in scope else real.__builtins__[name]
+            admitted = self._admit(value)
+            # A cache that outlives the run may hold results from when this name had another value.
+            if cache and value is not cache and type(admitted) not in (Builtin, Module):
+                raise Unrecognised
+            return admitted
 
         function = self._translation(code)(self._machine, outer, self._imported)
         function.__defaults__ = self._admit(real.__defaults__)
         named = real.__kwdefaults__ or {}
         function.__kwdefaults__ = {name: self._admit(value) for name, value in named.items()}
-        return self._machine.defined(function)
+        return function

@@ -36,9 +36,14 @@ def builtin(machine: Machine, real: Any) -> Builtin | None:
     return found
 
 
-def _cache(machine: Machine, function: Any = None, maxsize: Any = None) -> Any:
-    """`cache`, `lru_cache` or `lru_cache(maxsize)`. What a cache forgets is computed again."""
-    return machine.cached(function) if type(function) is FunctionType else Builtin(_cache, machine)
+def _cache(machine: Machine, function: Any, /) -> Any:
+    return machine.cached(function) if type(function) is FunctionType else refuse()
+
+
+def _lru_cache(machine: Machine, maxsize: Any = None) -> Any:
+    """Used with or without a size. What a cache forgets is computed again."""
+    is_size = maxsize is None or type(maxsize) is int
+    return Builtin(_cache, machine) if is_size else _cache(machine, maxsize)
 
 
 def _minimum(machine: Machine, *values: Any) -> Any:
@@ -100,8 +105,8 @@ def _empty(machine: Machine, *arguments: Any, **options: Any) -> CellArray:
 
 _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     functools.cache: _cache,
-    functools.lru_cache: _cache,
-    len: lambda _, value: len(value),
+    functools.lru_cache: _lru_cache,
+    len: lambda _, value, /: len(value),
     min: _minimum,
     np.min: _numpy_minimum,
     np.minimum: lambda machine, a, b: _numpy_minimum(machine, (a, b)),

@@ -1,14 +1,11 @@
 """The state of one run of the translated code: its writes, its branches and its caches."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
 from typing import Any
 
 from axiomcheck._trace.alignment.values import (
-    NUMBERS,
+    SCALARS,
     Below,
-    Cost,
-    Letter,
     LettersMatch,
     Recurrence,
     Unrecognised,
@@ -18,8 +15,7 @@ from axiomcheck._trace.alignment.values import (
 MOST_STEPS = 20_000
 # What a block gives if it has not returned from its function.
 BREAK, CONTINUE = object(), object()
-_ABSENT = object()
-_RESULTS = frozenset({Cost, LettersMatch, *NUMBERS})
+_ABSENT, _NAMED = object(), object()
 Block = Callable[[], Any]
 Variables = Callable[..., list[Any]]  # gives a function's variables, and sets any new values
 # The container, the key and the value of each place that was written, by the place's identity.
@@ -116,7 +112,8 @@ class Machine:
         That makes no difference if the result depends on the arguments alone. So the function may
         write to nothing but its own entries of memos, and nothing that it can read may change.
         """
-        remembered, version = lru_cache(None, typed=True)(partial(self._pure, function)), None
+        results: dict[Any, tuple[Any, Any]] = {}
+        version = None
 
         def call(*arguments: Any, **options: Any) -> Any:
             nonlocal version
@@ -124,21 +121,22 @@ class Machine:
                 if version is not None:
                     raise Unrecognised
                 version = self.version
-            return remembered(*arguments, **options)
+            key = (*arguments, _NAMED, *options.items()) if options else arguments
+            kinds = _kinds(key)
+            if (known := results.get(key)) is None:
+                known = results[key] = kinds, self._pure(function, arguments, options)
+            if known[0] != kinds:
+                raise Unrecognised  # A real cache may or may not tell 1 from 1.0 and True.
+            return known[1]
 
-        call.__wrapped__ = function  # type: ignore[attr-defined]
         return call
 
-    def _pure(self, function: Any, /, *arguments: Any, **options: Any) -> Any:
-        for value in *arguments, *options.values():
-            # The cache would not tell (1,) from (True,).
-            if type(value) is tuple and any(type(part) is not Letter for part in value):
-                raise Unrecognised
+    def _pure(self, function: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
         outer, alike = (self.entries, self._journal), self.recurrence.alike
         entries: dict[Any, Any] = {}
         self.entries, self._journal = entries, None
         result = function(*arguments, **options)
-        if type(result) not in _RESULTS:
+        if type(result) not in SCALARS:
             raise Unrecognised
         if stored := entries.copy():
             # A second call finds these entries. It must leave them, and give the same result.
@@ -148,6 +146,13 @@ class Machine:
                 raise Unrecognised
         self.entries, self._journal = outer
         return result
+
+
+def _kinds(values: tuple[Any, ...]) -> list[Any]:
+    kinds: list[Any] = list(map(type, values))
+    if tuple in kinds:
+        kinds += [_kinds(value) for value in values if type(value) is tuple]
+    return kinds
 
 
 def _get(container: Any, key: Any) -> Any:

@@ -6,6 +6,7 @@ On ordinary numbers each one is Python's own. On a symbol it is exact, or it ref
 import ast
 import functools
 import itertools
+import math
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ import numpy as np
 from axiomcheck._trace.alignment.machine import MOST_STEPS, Machine
 from axiomcheck._trace.alignment.values import (
     NUMBERS,
+    SCALARS,
     UNKNOWN,
     AlignmentValue,
     Below,
@@ -150,8 +152,10 @@ def updated(machine: Machine, op: type, old: Any, right: Any) -> Any:
     """The value after an augmented assignment."""
     if type(old) is not list:
         return arithmetic(machine, op, old, right)
-    # A list is extended in place, which its other names see too.
-    for part in list(each(machine, right)) if op is ast.Add else refuse():
+    # A list is extended in place, which its other names see too. NumPy would add its array to it.
+    if op is not ast.Add or type(right) is CellArray:
+        raise Unrecognised
+    for part in list(each(machine, right)):
         machine.write(old, len(old), part)
     return old
 
@@ -171,6 +175,8 @@ def compare(machine: Machine, op: type, a: Any, b: Any) -> Any:
         return (_plain(a) in b) == (op is ast.In) if right is dict else refuse()
     if op is ast.Is or op is ast.IsNot:
         return (a is None) == (op is ast.Is) if b is None and a is not UNKNOWN else refuse()
+    if left not in SCALARS or right not in SCALARS:
+        raise Unrecognised
     return Below(a, b) if op is ast.Lt or op is ast.LtE else Below(b, a)
 
 
@@ -229,11 +235,17 @@ def each(machine: Machine, value: Any) -> Iterable[Any]:
     return value if kind is range and len(value) <= MOST_STEPS else refuse()  # type: ignore[no-any-return]
 
 
-def turns(machine: Machine, values: Any, unpacked: bool) -> Iterator[Any]:
-    """The items of a comprehension."""
+def turns(machine: Machine, values: Any, target: Any) -> Iterator[Any]:
+    """The items of a comprehension. `target` is None for a name, or a list of targets."""
     for value in each(machine, values):
         machine.step()
-        yield each(machine, value) if unpacked else value
+        yield _unpacked(machine, value, target)
+
+
+def _unpacked(machine: Machine, value: Any, target: Any) -> Any:
+    if target is None:
+        return value
+    return [_unpacked(machine, *pair) for pair in zip(each(machine, value), target, strict=True)]
 
 
 def attribute(machine: Machine, owner: Any, name: str) -> Any:
@@ -252,4 +264,9 @@ def converted(machine: Machine, kind: type, value: Any) -> Any:
     if type(value) not in (Cost, LettersMatch):
         raise Unrecognised
     cost = machine.recurrence.add(value, 0)
-    return cost if issubclass(kind, float) or machine.recurrence.is_whole(cost) else refuse()
+    is_finite = math.inf not in (*cost.same.values(), *cost.differs.values())
+    return (
+        cost
+        if issubclass(kind, float) or (is_finite and machine.recurrence.all_whole)
+        else refuse()
+    )

@@ -42,14 +42,19 @@ _GLOBALS = {
 }
 _REFUSE = "_0operations.refuse()"
 _JUMPS = (ast.Return, ast.Break, ast.Continue)
-# These change what a whole function means, even where they are never reached.
-_DECLARATIONS = (ast.Global, ast.Nonlocal, ast.Yield, ast.YieldFrom)
+_NOT_NAMES = (ast.Subscript, ast.Attribute, ast.Starred)
+# These change what a whole function or one of its names means, even where they are never reached.
+_DECLARATIONS = (
+    *(ast.Global, ast.Nonlocal, ast.Yield, ast.YieldFrom),
+    *(ast.ExceptHandler, ast.Match, ast.NamedExpr),
+)
 
 
 def translate(code: CodeType) -> Translation:
     node = definition_of(code)
     for part in ast.walk(node):
-        if isinstance(part, _DECLARATIONS) or _name(part).startswith(_RESERVED):
+        # Inside a class, Python renames whatever starts with two underscores.
+        if isinstance(part, _DECLARATIONS) or _name(part).startswith((_RESERVED, "__")):
             raise Unrecognised
     body = [*_Scope().function("_0function", node), "return _0function"]
     made = dict(_GLOBALS)
@@ -164,7 +169,7 @@ class _Scope:
             case ast.ImportFrom(str(module), [ast.alias(member, alias)], 0):
                 value = _call("attribute", f"_0imported({module!r})", repr(member))
                 yield from self._store(ast.Name(alias or member), value)
-            case ast.FunctionDef(name) if not (node.args.defaults or node.args.kwonlyargs):
+            case ast.FunctionDef(name) if _has_plain_head(node):
                 yield from self.function(value := self._new_name(), node)
                 value = f"_0machine.defined({value})"
                 for decorator in reversed(node.decorator_list):
@@ -203,8 +208,10 @@ class _Scope:
                 return f"({value(left)} {'+' if isinstance(op, ast.Add) else '-'} {value(right)})"
             case ast.BinOp(left, op, right):
                 return _call("arithmetic", _op(op), value(left), value(right))
+            case ast.UnaryOp(ast.USub(), ast.Constant() as number):
+                return f"(-{value(number)})"
             case ast.UnaryOp(ast.USub(), operand):
-                return f"(0 - {value(operand)})"
+                return _call("arithmetic", _op(ast.Sub()), "0", value(operand))
             case ast.UnaryOp(ast.Not(), operand):
                 return _call("negation", value(operand))
             case ast.Compare(left, [op], [right]):
@@ -243,13 +250,22 @@ class _Scope:
         return _REFUSE
 
     def _comprehension(self, element: ast.expr, target: ast.expr, source: ast.expr) -> str:
-        parts = target.elts if isinstance(target, ast.Tuple) else [target]
         # A function that is made in here would see the variables change from turn to turn.
-        if _contains(element, Definition) or not all(isinstance(p, ast.Name) for p in parts):
+        if _contains(element, Definition) or _contains(target, _NOT_NAMES):
             return _REFUSE
-        scope = _Scope(self.visible.union(map(_name, parts)))
-        values = _call("turns", self.value(source), str(isinstance(target, ast.Tuple)))
+        scope = _Scope(self.visible | _bound([target]))
+        values = _call("turns", self.value(source), repr(_pattern(target)))
         return f"[{scope.value(element)} for {ast.unparse(target)} in {values}]"
+
+
+def _has_plain_head(node: ast.FunctionDef) -> bool:
+    """Whether its `def` evaluates no default, and no call in an annotation."""
+    calls = any(_contains(part, ast.Call) for part in (node.args, node.returns) if part)
+    return not (node.args.defaults or node.args.kwonlyargs or calls)
+
+
+def _pattern(target: ast.expr) -> list[Any] | None:
+    return list(map(_pattern, target.elts)) if isinstance(target, ast.Tuple | ast.List) else None
 
 
 def _accessor(variables: list[str]) -> Lines:

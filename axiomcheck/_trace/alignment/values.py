@@ -126,6 +126,9 @@ class Cost(_Number):
         self.recurrence, self.test, self.same, self.differs = recurrence, test, same, differs
 
 
+SCALARS = frozenset({Cost, LettersMatch, *NUMBERS})
+
+
 def exact(number: Any) -> Any:
     """A float is read as the decimal that it was written as. Infinity stays a float."""
     if type(number) is int:
@@ -152,8 +155,8 @@ def _constant(terms: Terms) -> Any:
 def _shifted(terms: Terms, shift: Any) -> Terms:
     total = {}
     for cell, constant in terms.items():
-        total[cell] = constant = constant + shift
-        if LARGEST < abs(constant) < math.inf:
+        total[cell] = constant + shift
+        if any(LARGEST < abs(number) < math.inf for number in (constant, shift, total[cell])):
             raise Unrecognised
     return total
 
@@ -190,11 +193,13 @@ class Recurrence:
 
     def __init__(self, costs: Costs) -> None:
         self.costs = costs
+        # Sums of fractions are rounded, and may fall just short of a whole number.
+        self.all_whole = all(cost % 1 == 0 for cost in costs)
         once = lru_cache(None, typed=True)
         self.match = once(partial(LettersMatch, self))
         self.add = once(partial(self._combine, _sum))
         self.least = once(partial(self._combine, _least))
-        self.multiply, self.is_whole = once(self._multiply), once(self._is_whole)
+        self.multiply = once(self._multiply)
         self._merged, self._cell = once(self._merge), once(self._name)
 
     def as_cost(self, value: Any) -> Cost:
@@ -204,6 +209,7 @@ class Recurrence:
             same, differs = {ORIGIN: int(not value.negated)}, {ORIGIN: int(value.negated)}
             return Cost(self, value.cell, same, differs)
         terms = {ORIGIN: exact(value)}
+        self.all_whole &= type(terms[ORIGIN]) is not Fraction
         return Cost(self, None, terms, terms)
 
     def alike(self, a: Any, b: Any) -> bool:
@@ -235,10 +241,6 @@ class Recurrence:
         same, differs = map(self.as_cost, (b, a) if test.negated else (a, b))
         _shared_test(_shared_test(same.test, differs.test), test.cell)
         return self._named(Cost(self, test.cell, same.same, differs.differs))
-
-    def _is_whole(self, value: Cost) -> bool:
-        constants = (*value.same.values(), *value.differs.values(), *self.costs)
-        return all(constant % 1 == 0 for constant in constants)
 
     def is_cell(self, value: Any, cell: Cell) -> bool:
         cost, terms = self._named(self.as_cost(value)), self._terms(cell, 0)
