@@ -3,11 +3,13 @@
 A proof assumes that the map gives numbers of one type and shape. If it sometimes gives a single
 number, another count of rows or `uint8`, NumPy broadcasts or converts without an error, and a law
 may fail there. Random points rarely show this, but the code says where to look: at the strings and
-numbers that it mentions, just past its limits on length, and at the unusual rows of its tables.
-A map that passes may still vary elsewhere, so the assumption stays in the proof's scope.
+numbers that it mentions, at matches of its regular expressions, just past its limits on length, and
+at the unusual rows of its tables. A map that passes may still vary elsewhere, so the assumption
+stays in the proof's scope.
 """
 
 import copy
+import re
 from collections.abc import Callable, Hashable, Iterator
 from itertools import chain, islice, zip_longest
 from typing import Any
@@ -20,12 +22,17 @@ from axiomcheck._trace.effects import own_functions, own_names, reachable, varia
 from axiomcheck._trace.overrides.pytorch import as_array, is_tensor
 from axiomcheck._trace.state import within
 from axiomcheck._trace.unsampled import LARGEST_COUNT
+from axiomcheck.domains._draws import draw_matches
 
 MOST_PROBES = 200  # few beside the search's default of 6,000 calls
 LONGEST_PROBE = 5000  # a larger constant is probably not a limit on length
 LONGEST_WORD = 40  # a longer string is a docstring or a message
-# Code acts on these without naming them, as in `if not text`, `split()` and `splitlines()`.
-_IMPLICIT = ("", 0, " ", "\n")
+MOST_PATTERNS = 16
+# Code acts on these without naming them, as in `if not text`, `split()` and `splitlines()`, or by
+# handing the text to a library that splits it into sentences.
+_IMPLICIT = ("", 0, " ", "\n", "It is 1. So, É! ")
+# A string with one of these characters may be a regular expression.
+_PATTERN_SYNTAX = re.compile(r"[\\[|+*?{]")
 
 
 def probes(root: Any, example: Point, admits: Callable[[Points], bool]) -> list[Point]:
@@ -37,7 +44,8 @@ def probes(root: Any, example: Point, admits: Callable[[Points], bool]) -> list[
         except Exception:
             return False  # a domain may fail on a point of a size that it never makes
 
-    mentioned = dict.fromkeys([*_IMPLICIT, *constants(root)])
+    matches = _matches(root) if isinstance(example, str | list) else ()
+    mentioned = dict.fromkeys([*_IMPLICIT, *matches, *constants(root)])
     # Every constant gets its first variant before any gets a second.
     ranked = chain.from_iterable(zip_longest(*(_variants(example, c) for c in mentioned)))
     legal = (point for point in ranked if point is not None and is_legal(point))
@@ -45,6 +53,14 @@ def probes(root: Any, example: Point, admits: Callable[[Points], bool]) -> list[
 
 
 def constants(root: Any) -> Iterator[Hashable]:
+    for value in _mentioned(root):
+        is_group = type(value) in (tuple, list, set, frozenset)
+        for part in sorted(filter(_is_constant, value), key=repr)[:8] if is_group else [value]:
+            if _is_constant(part):
+                yield part
+
+
+def _mentioned(root: Any) -> list[Any]:
     names, found = sorted(own_names(root)), list[Any]()
     for function in own_functions(root):
         scope, outer = variables(function), function.__code__
@@ -55,11 +71,20 @@ def constants(root: Any) -> Iterator[Hashable]:
         if issubclass(type(table), dict):
             found += [dict.get(table, name) for name in names]  # attributes, such as `self.limit`
             found += {_kind(row): key for key, row in dict.items(table)}.values()
-    for value in found:
-        is_group = type(value) in (tuple, list, set, frozenset)
-        for part in sorted(filter(_is_constant, value), key=repr)[:8] if is_group else [value]:
-            if _is_constant(part):
-                yield part
+    return found
+
+
+def _matches(root: Any) -> Iterator[str]:
+    """Texts that match the code's regular expressions, once and twice."""
+    compiled = (value for value in reachable(root) if type(value) is re.Pattern)
+    written = (value for value in _mentioned(root) if type(value) is str)
+    patterns = [
+        *(pattern for pattern in compiled if type(pattern.pattern) is str),
+        *(text for text in written if _PATTERN_SYNTAX.search(text) and "\n" not in text),
+    ]
+    for pattern in patterns[:MOST_PATTERNS]:
+        for text in draw_matches(pattern):
+            yield from (text, f"{text} {text}")
 
 
 def _is_constant(value: Any) -> bool:

@@ -1,6 +1,6 @@
 """The values that a map's own code would give on the branches that no probe reached.
 
-In `return float(s[-1]) if DATE.match(s) else counts(s)`, no probe is a date. NumPy would broadcast
+In `return float(s[-1]) if is_valid_isbn(s) else counts(s)`, no probe is one. NumPy would broadcast
 that single number against the other point's counts, and the triangle inequality would fail. So
 whatever the user's code returns or assigns in place of numbers must either have been computed at
 some probe, or be seen from the source to have the same shape, as `np.zeros(8)` is.
@@ -24,6 +24,7 @@ from axiomcheck._trace.state import within
 _BRANCHING = (ast.If, ast.IfExp, ast.BoolOp, ast.Try, ast.With, ast.Match, ast.For, ast.While)
 _RESIZING = ("append", "extend", "insert", "pop", "remove", "clear")
 _FILLED = ("zeros", "ones", "full")
+_SIZED = ("range", "arange", "linspace", "eye", "reshape", "resize", "repeat", "tile", "bincount")
 _SAME_SHAPE = ("array", "asarray", "tensor", "as_tensor", "from_numpy", "zeros_like", "ones_like")
 _SAME_SHAPE_METHODS = ("astype", "copy", "clone", "detach", "numpy", "float", "double")
 _ONE_NUMBER = ("len", "float", "int", "ord", "norm")
@@ -88,8 +89,10 @@ class _Body:
                 if is_array and not is_set_once and self._common(arms) is None:
                     yield arms[0].lineno
             elif shapes := self._seen.shapes[self.code, name]:
+                # A number that sets a length may change a shape by its value.
+                expected = None if name in self._lengths and () in shapes else _sole(shapes)
                 for value in values:
-                    yield from self._doubts(value, _sole(shapes))
+                    yield from self._doubts(value, expected)
 
     @property
     def _parameters(self) -> tuple[str, ...]:
@@ -99,6 +102,23 @@ class _Body:
     def _returned(self) -> set[str]:
         arms = (arm for value in self._values.get(RESULT, ()) for arm in _arms(value))
         return {arm.id for arm in arms if isinstance(arm, ast.Name)}
+
+    @property
+    def _lengths(self) -> set[str]:
+        """The variables that the code uses for the size of an array or of a part of one."""
+        sizes: list[ast.AST] = []
+        for part in ast.walk(self._tree) if self._tree else ():
+            match part:
+                # A slice of a variable that holds no numbers, such as the text itself, is no array.
+                case ast.Subscript(owner, index) if self._shape(owner) or not _last_name(owner):
+                    sizes += [p for p in ast.walk(index) if isinstance(p, ast.Slice)]
+                case ast.Call(callee, [size, *_]) if _last_name(callee) in _FILLED:
+                    sizes.append(size)
+                case ast.Call(callee, given, options) if _last_name(callee) in _SIZED:
+                    sizes += [*given, *options]
+                case ast.BinOp(ast.List(), ast.Mult(), times):
+                    sizes.append(times)
+        return {p.id for size in sizes for p in ast.walk(size) if isinstance(p, ast.Name)}
 
     def _doubts(self, value: ast.expr, expected: Size | None) -> Iterator[int]:
         for arm in _arms(value):
@@ -208,6 +228,10 @@ class _Body:
             case ast.Attribute(owner, name):
                 return getattr_static(self._constant(owner), name, None)
         return None
+
+
+def _last_name(e: ast.expr) -> str:
+    return str(getattr(e, "attr", "") or getattr(e, "id", ""))
 
 
 def _sole(shapes: Iterable[Size | None]) -> Size | None:

@@ -7,6 +7,8 @@ points.
 
 import itertools
 import os
+import re
+import string
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -162,6 +164,24 @@ def draw_triples(domain: Domain, seed: int, count: int) -> list[Points]:
     """Up to `count` triples of points that may be compared with each other."""
     mutator = Mutator(domain, seed, domain._triples())
     return mutator._points_from([((), mutator.random.randbytes(PADDING)) for _ in range(count)])
+
+
+@lru_cache
+def draw_matches(pattern: "str | re.Pattern[str]") -> list[str]:
+    """Up to two texts that match a regular expression, the first of them as simple as can be."""
+    from hypothesis import strategies
+    from hypothesis.errors import HypothesisException
+
+    def draw() -> list[Point]:
+        alphabet = string.printable + re.compile(pattern).pattern
+        decode = _decoder(strategies.from_regex(pattern, alphabet=alphabet))
+        buffers = bytes(PADDING), *(Random(seed).randbytes(PADDING) for seed in range(ATTEMPTS))
+        return [text for buffer in buffers for text in decode(buffer) if text][:2]
+
+    try:
+        return _thread(os.getpid()).submit(_tidily, draw).result()
+    except (re.error, HypothesisException, NotImplementedError):  # not a pattern that it can draw
+        return []
 
 
 @lru_cache(maxsize=2)  # a draw takes a millisecond, and checking a repair draws the same again

@@ -1,7 +1,7 @@
 """Each way in which a map can differ from its sample, beside ordinary maps that keep a formula."""
 
-import re
 import textwrap
+import zlib
 
 import numpy as np
 import pytest
@@ -26,6 +26,7 @@ cached = functools.cache(bag)
 @functools.cache
 def cached_year(t):
     return np.ones(1) if t.isdecimal() and len(t) == 2 * 2 else bag(t)
+LINK = re.compile(r"https?://\\S+")
 MIXED = {"rome": np.ones(3, np.uint8), "oslo": np.ones(3)}
 def bump(seen, key):
     seen[key] = seen.get(key, 0) + 1
@@ -139,6 +140,8 @@ def test_a_map_that_is_impure_or_changes_type_on_rare_points_has_no_formula(f, t
         "rows = [TABLE[w] for w in t.split() if w in TABLE]\n"
         "return np.mean(rows, axis=0) if rows else np.zeros(3)",
         "v = np.zeros(3)\nfor w in t[9:]:\n    v[zlib.crc32(w.encode()) % 3] += 1\nreturn v",
+        "return bag(' '.join(re.findall(r'\\w+', LINK.sub('', t))) + '(*')",
+        "n = 9\nif t.isupper() and len(t) == 7 * 11:\n    n = 5\nreturn bag(t[:n])",
         "v = bag(t)\nv /= norm(v) or 1\nreturn v",
         "v = bag(t)\nreturn np.divide(1, v, out=np.zeros(3), where=BUFFER < v)",
     ],
@@ -172,6 +175,9 @@ def test_an_ordinary_distance_keeps_its_formula(d, tmp_path):
         ("return bag(t)[:, None] if len(t) > model.limit else bag(t)", r"shape \(3, 1\)"),
         ("return np.array([ord(c) / 2 for c in t])", r"shape \(1,\)"),
         ("return bag(t) > 0 if t.startswith('flag:') else bag(t)", "bool"),
+        (r"return np.array([bag(part) for part in re.split(r'\d{4}-\d\d', t)])", r"shape \(2, 3\)"),
+        ("return np.full(1 + len(LINK.findall(t)), len(t) / 2)", r"shape \(2,\)"),
+        ("return np.array([bag(part) for part in re.split('(?<=[.!?]) ', t)])", "shape"),
         ("return MIXED.get(t, bag(t))", "uint8"),
         ("return counts(t) + 2**62 * (t == 'max')", "integers that may wrap"),
     ],
@@ -199,26 +205,30 @@ def test_a_probe_on_which_the_domain_fails_is_left_out(tmp_path):
     assert traced(tmp_path, f, admits=lambda pair: pair[1][2].isalpha()).through
 
 
-DATE = r"re.fullmatch(r'\d{4}-\d\d', t)"  # no probe matches this
+RARE = "zlib.crc32(t.encode()) == 123456"  # at no probe
 
 
 @pytest.mark.parametrize(
     "f",
     [
-        f"return float(t[-1]) if {DATE} else bag(t)",
+        f"return float(t[-1]) if {RARE} else bag(t)",
         "return len(t) - 10.0 if len(t) > 9 and t.isupper() else bag(t)",
-        f"if {DATE}:\n    return np.array([float(t[:4])])\nreturn bag(t)",
-        f"if {DATE}:\n    return np.zeros((3, 1))\nreturn bag(t)",
-        f"if {DATE}:\n    return np.array([1.0, 2.0, 3.0], ndmin=2)\nreturn bag(t)",
-        f"if {DATE}:\n    return np.array([1.0, 2.0, 3.0] * 2)\nreturn bag(t)",
-        f"v = bag(t)\nif {DATE}:\n    v = v[:1]\nreturn v",
-        f"v = bag(t)\nif {DATE}:\n    return v\nv = v[None]\nreturn v",
-        f"return 2 * np.array([1.0] if {DATE} else [1.0, 2.0, len(t)])",
-        f"g = lambda: np.ones(1) if {DATE} else bag(t)\nreturn g()",
+        f"if {RARE}:\n    return np.array([float(t[:4])])\nreturn bag(t)",
+        f"if {RARE}:\n    return np.zeros((3, 1))\nreturn bag(t)",
+        f"if {RARE}:\n    return np.array([1.0, 2.0, 3.0], ndmin=2)\nreturn bag(t)",
+        f"if {RARE}:\n    return np.array([1.0, 2.0, 3.0] * 2)\nreturn bag(t)",
+        f"v = bag(t)\nif {RARE}:\n    v = v[:1]\nreturn v",
+        f"v = bag(t)\nif {RARE}:\n    return v\nv = v[None]\nreturn v",
+        f"return 2 * np.array([1.0] if {RARE} else [1.0, 2.0, len(t)])",
+        f"g = lambda: np.ones(1) if {RARE} else bag(t)\nreturn g()",
         "try:\n    return float.fromhex(t + 'p')\nexcept ValueError:\n    return bag(t)",
         "return cached_year(t)",
-        f"return bag(t)[: 1 if {DATE} else 3]",
-        f"rows = [bag(t)]\nif {DATE}:\n    rows.append(bag(t))\nreturn np.array(rows)",
+        f"n = 3\nif {RARE}:\n    n = 1\nreturn bag(t)[:n]",
+        f"n = 1 if {RARE} else 3\nreturn np.full(n, len(t) / 2)",
+        f"n = 1 if {RARE} else 3\nreturn np.array([len(t) / 2] * n)",
+        f"n = 1 if {RARE} else 3\nreturn np.array([len(t) / 2**k for k in range(n)])",
+        f"return bag(t)[: 1 if {RARE} else 3]",
+        f"rows = [bag(t)]\nif {RARE}:\n    rows.append(bag(t))\nreturn np.array(rows)",
     ],
 )
 def test_a_value_that_no_probe_reached_may_have_another_shape(f, tmp_path):
@@ -240,15 +250,15 @@ def test_a_value_that_no_probe_reached_may_have_another_shape(f, tmp_path):
     ],
 )
 def test_a_value_that_no_probe_reached_is_harmless_if_its_source_shows_the_shape(value, tmp_path):
-    assert traced(tmp_path, f"v = bag(t)\nif {DATE}:\n    return {value}\nreturn v").through
+    assert traced(tmp_path, f"v = bag(t)\nif {RARE}:\n    return {value}\nreturn v").through
 
 
 def test_without_its_source_a_map_must_run_all_of_its_code():
     def formula(value):
-        scope = {"np": np, "re": re}
+        scope = {"np": np, "zlib": zlib}
         exec(f"f = lambda t: {value}\nd = lambda x, y: np.linalg.norm(f(x) - f(y))", scope)
         return trace(scope["d"], None, {}, "abc")
 
     assert formula("np.ones(3) * len(t) if t else np.zeros(3)").through
     with pytest.raises(Untraceable, match="no probe reached"):
-        formula(f"1.0 if {DATE} else np.ones(3) * len(t)")
+        formula(f"1.0 if {RARE} else np.ones(3) * len(t)")
