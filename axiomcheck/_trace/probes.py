@@ -18,6 +18,7 @@ import numpy as np
 
 from axiomcheck._core.domain import Point, Points
 from axiomcheck._formula.uninterpreted import Map, is_subclassed
+from axiomcheck._trace.bytecode import literals
 from axiomcheck._trace.effects import own_functions, own_names, reachable, variables
 from axiomcheck._trace.overrides.pytorch import as_array, is_tensor
 from axiomcheck._trace.state import within
@@ -64,7 +65,7 @@ def _mentioned(root: Any) -> list[Any]:
     names, found = sorted(own_names(root)), list[Any]()
     for function in own_functions(root):
         scope, outer = variables(function), function.__code__
-        found += [value for code in within(outer) for value in code.co_consts]
+        found += [value for code in within(outer) for value in literals(code)]
         found += [scope[name] for name in (*names, *outer.co_freevars) if name in scope]
         found += function.__defaults__ or ()
     for table in list(reachable(root)):

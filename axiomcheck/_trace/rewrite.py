@@ -12,6 +12,8 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any
 
+from axiomcheck._trace.bytecode import literals
+
 _COMPREHENSION = """(
     lambda _traced_it: BUILD(
         _traced_generic(_traced_it),
@@ -93,7 +95,7 @@ def _outline(code: Any) -> Any:
     """Enough of a code object to notice that its file has been edited since."""
     if not isinstance(code, CodeType):
         return code
-    return code.co_names, code.co_varnames, [_outline(c) for c in code.co_consts]
+    return code.co_names, code.co_varnames, list(map(_outline, literals(code)))
 
 
 class _Fill(ast.NodeTransformer):

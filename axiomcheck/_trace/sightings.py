@@ -88,7 +88,11 @@ class Sightings:
                 found.clear()  # nothing is reported up to here
             elif step.opname == "EXTENDED_ARG":
                 continue
+            elif step.opname == "RERAISE":
+                # From Python 3.12 on, a comprehension restores its variables if it raises.
+                while found and found[-1][0].opname.startswith(("SWAP", "STORE_FAST")):
+                    found.pop()
             elif step.positions and step.positions.col_offset is not None:
-                found.append((step.positions, not done.isdisjoint(prefixes)))
+                found.append((step, not done.isdisjoint(prefixes)))
             prefixes = []
-        return found
+        return [(step.positions, finished) for step, finished in found]

@@ -52,6 +52,7 @@ _OTHER_NUMBER_TYPE = re.compile(r"bool|float16|int(8|16|32)|(uint|complex)\d*")
 # Code that uses these holds identifiers, hashes or times, which may need all 64 bits.
 _WIDE_INTEGERS = frozenset({"int64", "datetime64", "timedelta64", "frombuffer", "from_bytes"})
 LARGEST_COUNT = 2**24  # so that a sum of 2¹⁴ squared differences still fits in an int64
+_LITERAL = ("LOAD_CONST", "RETURN_CONST")
 _NAMING = ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD", "LOAD_DEREF", "IMPORT_FROM")
 
 
@@ -83,7 +84,7 @@ class Coverage:
         used, attributes = self._used(root), _own_attributes(root)
         for function, code, step in _steps(root):
             name, place = step.argval, f"{code.co_filename}:{step.positions.lineno}"
-            if step.opname == "LOAD_CONST":
+            if step.opname in _LITERAL:
                 if name not in used and _OTHER_NUMBER_TYPE.fullmatch(name):
                     return place, name
                 continue
@@ -126,7 +127,7 @@ def _steps(root: Any) -> Iterator[tuple[FunctionType, CodeType, Any]]:
                 if step.opname == "EXTENDED_ARG":
                     prefix = prefix or step.offset
                     continue
-                if step.opname in (*_NAMING, "LOAD_CONST") and isinstance(step.argval, str):
+                if step.opname in (*_NAMING, *_LITERAL) and isinstance(step.argval, str):
                     yield function, code, step._replace(offset=prefix or step.offset)
                 prefix = None
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from axiomcheck._trace.bytecode import instructions
 from axiomcheck._trace.effects import GENERATORS, is_own, is_stateful, own_functions
 from axiomcheck._trace.state import within
 
@@ -40,7 +41,7 @@ class _Writes:
     def __init__(self, function: FunctionType, code: CodeType, in_map: bool) -> None:
         self.code, self.in_map, outer = code, in_map, function.__code__
         self.scope, self.nonlocals = function.__globals__, outer.co_freevars
-        self.steps: list[Any] = [step for step in dis.get_instructions(code) if step.positions]
+        self.steps = instructions(code)
         self.callers = {function}  # so that the reading of a recursive function ends
         # The local names of objects that outlive the call.
         self.shared = set(outer.co_freevars)
@@ -112,6 +113,8 @@ class _Writes:
             return step.positions.lineno, step.positions.col_offset
 
         begin = start(self.steps[k])
+        if None in begin:  # the second of two fused loads, which leads no expression
+            return [s for s in self.steps[k : k + 1] if "LOAD" in s.opname]
         return [s for s in self.steps[: k + 1] if start(s) == begin and "LOAD" in s.opname]
 
     def _is_shared(self, load: Any) -> bool:

@@ -7,6 +7,7 @@ import linecache
 import math
 import random
 import runpy
+import sys
 import textwrap
 from fractions import Fraction
 from pathlib import Path
@@ -294,13 +295,16 @@ def test_state_that_depends_on_the_letters_is_refused(body):
                 return levenshtein(a, b)
             return (9007199254740992 if a[0] == b[0] else 9007199254740993) + -9007199254740992.0
         """,
-        """
-        def d(a, b):
-            seen = []
-            def f(x: seen.append(1)):
-                pass
-            return levenshtein(a, b) + len(seen)
-        """,
+        pytest.param(
+            """
+            def d(a, b):
+                seen = []
+                def f(x: seen.append(1)):
+                    pass
+                return levenshtein(a, b) + len(seen)
+            """,
+            marks=pytest.mark.skipif(sys.version_info >= (3, 14), reason="annotations are lazy"),
+        ),
         """
         __extra, _Words__extra = 0, 1
         class Words:
@@ -319,8 +323,8 @@ def test_what_python_does_unlike_the_translation_is_refused(source):
 
 
 def test_the_function_is_called_on_each_pair_of_lengths():
-    """The translation evaluates no annotation, and so does not see that this one raises."""
-    rare = "    if len(a) == 13 and len(b) == 2:\n        def f(x: missing): pass\n    return row"
+    """The translation takes the minimum of an iterator, which NumPy hands back as it is."""
+    rare = "    if len(a) == 13 and len(b) == 2: 1 + np.min(reversed([0]))\n    return row"
     d, domain = changed("two_rows", "    return row", rare), domains.strings(max_size=13)
     assert reach(d, most=13) == 13
     assert not axiomcheck.check(d, domain=domain, calls=200)["triangle"].proof
