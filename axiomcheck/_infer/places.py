@@ -25,13 +25,18 @@ def find_places(
 
 
 def _has_poles(function: Function, step: int, tester: Tester) -> bool:
-    """Whether a step east has a length at the equator and none at either pole."""
+    """Whether a step east has a length at the equator, and only that step has none at a pole.
 
-    def eastward(latitude: float) -> float:
-        x, y = (np.array([latitude, longitude][::step]) for longitude in (10.0, 47.0))
+    Code that clips or saturates gives 0 for all large coordinates, and so for a step north too.
+    """
+
+    def length(*places: tuple[float, float]) -> float:
+        x, y = (np.array(place[::step], float) for place in places)
         return abs(tester.value(function, x, y))
 
-    equator = eastward(0)
+    least = NEGLIGIBLE * length((0, 10), (0, 47))
     # An arccosine without a clip may fail at the pole itself, so the test stays just short of it.
-    poles = (eastward(latitude) for latitude in (90 - 1e-4, 1e-4 - 90))
-    return 0 < equator < math.inf and all(length < NEGLIGIBLE * equator for length in poles)
+    return 0 < least < math.inf and all(
+        length((pole, 10), (pole, 47)) < least < length((pole, 10), (0.9 * pole, 10))
+        for pole in (90 - 1e-4, 1e-4 - 90)
+    )

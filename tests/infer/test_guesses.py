@@ -125,6 +125,13 @@ GUESSES = [
     (arc, "latlon", "spread,radians"),
     (lambda p, q: in_degrees(p[0], p[1], q[0], q[1]), "latlon", ""),
     (lambda p, q: in_degrees(p["n"], p["e"], q["n"], q["e"]), "latlon", "dicts"),
+    (lambda p, q: np.sqrt(max(0, 1 - np.sqrt(p * q).sum())), "real", ""),
+    (lambda p, q: math.acos(min(1, p[0] * q[0] + p[1] * q[1])), "real(dim=2)", ""),
+    (
+        lambda p, q: np.abs(np.exp(p) / np.exp(p).sum() - np.exp(q) / np.exp(q).sum()).sum(),
+        "real",
+        "",
+    ),
     (City.to, "real(dim=2)", "method"),
     (Sprite.to_xy, "real(dim=2)", "spread,method"),
     (Particle.to, "real", "method"),
