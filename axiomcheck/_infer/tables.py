@@ -1,4 +1,4 @@
-"""Points that are ids into one of the function's own tables."""
+"""Points that are ids into one of the function's own tables, or texts made of those ids."""
 
 import inspect
 from collections.abc import Iterator, Mapping
@@ -12,11 +12,15 @@ from axiomcheck._core.domain import Domain, Point
 from axiomcheck._infer import source
 from axiomcheck._infer.trying import Function, Tester
 from axiomcheck.domains._given import Listed
+from axiomcheck.domains._phrases import Phrases
 
 Tables = dict[str, list[Point]]
 
 # Longer tables are data, whose ids are better given by --domain.
 MOST_IDS = 100_000
+# What code splits a text at. The empty string stands for code that looks for substrings.
+SEPARATORS = (" ", ", ", ",", ";", "|", "/", "-", "_", ".", "")
+UNKNOWN_WORDS = ("qzq", "qzxj", "jq", "zzzqx")
 
 
 def find_tables(function: Function, owner: Any) -> Tables:
@@ -57,19 +61,42 @@ def find_ids(function: Function, tables: Tables, tester: Tester) -> Domain | Non
     for name, ids in tables.items():
         if not _takes_only(function, ids, tester):
             continue
-        if all(isinstance(key, str) and len(key) == 1 for key in ids):
-            words = [ids[0] + ids[1], ids[1] + ids[1], ids[-1] + ids[0], ids[0] + ids[0]]
-            if tester.tells_apart(function, words):
-                return domains.strings("".join(ids))
+        table = name.split()[0]
+        if texts := _texts_of(function, ids, table, tester):
+            return texts
         if all(type(key) is int for key in ids) and max(ids) - min(ids) == len(ids) - 1:
             return domains.whole(low=min(ids), high=max(ids))
-        return Listed(ids, source=name.split()[0])
+        return Listed(ids, source=table)
     return None
+
+
+def _texts_of(function: Function, ids: list[Point], table: str, tester: Tester) -> Domain | None:
+    """The texts that the function takes, if it looks up their parts and not the whole point."""
+    if not all(isinstance(key, str) for key in ids):
+        return None
+    sample = _sample(ids)
+    groups = [*([key, key] for key in sample), sample[:2], sample[::-1]]
+
+    def splits_at(separator: str) -> bool:
+        return tester.tells_apart(function, [separator.join(group) for group in groups])
+
+    if all(len(key) == 1 for key in ids) and splits_at(""):
+        return domains.strings("".join(ids))
+    separator = next(filter(splits_at, SEPARATORS), None)
+    if separator is None:
+        return None
+    if tester.gives_number(function, ids[0], ids[-1] + separator + UNKNOWN_WORDS[0]):
+        return domains.strings()
+    return Phrases(ids, separator, table)
+
+
+def _sample(ids: list[Point]) -> list[Point]:
+    return list(dict.fromkeys([*ids[:: len(ids) // 5 + 1], ids[-1]]))
 
 
 def _takes_only(function: Function, ids: list[Point], tester: Tester) -> bool:
     """Whether these ids give distances, and values like them an error or all the same default."""
-    sample = list(dict.fromkeys([*ids[:: len(ids) // 5 + 1], ids[-1]]))
+    sample = _sample(ids)
     own = tester.values(function, sample)
     # A table of pairs may lack some, but the last id is where a table of another size fails.
     if not own or not any(tester.gives_number(function, key, ids[-1]) for key in sample[:-1]):
@@ -79,6 +106,6 @@ def _takes_only(function: Function, ids: list[Point], tester: Tester) -> bool:
     elif all(isinstance(key, tuple) for key in ids):
         others = [(1000 + step,) * len(ids[0]) for step in (0, 1, 3, 7)]
     else:
-        others = ["qzq", "qzxj", "jq", "zzzqx"]
+        others = list(UNKNOWN_WORDS)
     foreign = tester.values(function, others)
     return len(foreign) <= 1 and foreign != own

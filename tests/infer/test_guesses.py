@@ -49,6 +49,10 @@ def heap_hops(u, v):
     return count
 
 
+def centre(words):
+    return np.mean([TOWNS[word] for word in words if word in TOWNS] or [(0, 0)], axis=0)
+
+
 def guarded(a, b):
     return math.dist(a, b) if len(a) == len(b) == 3 else math.inf
 
@@ -172,6 +176,14 @@ GUESSES = [
         "strings(alphabet='qwas')",
         "",
     ),
+    (
+        lambda a, b: math.dist(centre([a.strip()]), centre([b.strip()])),
+        "['Ash', 'Birch', 'Cedar']",
+        "",
+    ),
+    (lambda a, b: math.dist(centre(a.split()), centre(b.split())), "strings", ""),
+    (lambda a, b: math.dist(centre(a.split(",")), centre(b.split(","))), "strings", ""),
+    (lambda a, b: sum((town in a) != (town in b) for town in TOWNS), "strings", ""),
     (guarded, "real(dim=3)", ""),
     (colours, "integers(dim=3)", ""),
     (lambda a, b: sum(abs(at - list(b).index(k)) for at, k in enumerate(a)), "permutations", ""),
@@ -199,6 +211,16 @@ def test_the_guess_follows_the_code_and_its_options_repeat_it(function, domain, 
         np.testing.assert_equal(
             again.adapted.under_test(x, y, {}), guess.adapted.under_test(x, y, {})
         )
+
+
+def test_code_that_refuses_unknown_words_gets_texts_of_the_known_ones():
+    def eastward(a, b):
+        x, y = (sum(TOWNS[word][0] for word in text.split("/")) for text in (a, b))
+        return abs(x - y)
+
+    domain = inferred(eastward).adapted.domain
+    texts = [text.split("/") for pair in sample_pairs(domain, 0, 20) for text in pair]
+    assert set().union(*texts) == set(TOWNS) and max(map(len, texts)) > 2
 
 
 def test_a_class_of_the_module_is_used_where_it_has_the_attributes():
