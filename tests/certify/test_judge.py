@@ -175,6 +175,58 @@ def test_the_error_of_a_solver_is_a_note_and_hides_no_clear_failure(black_box, p
     assert any(note.startswith("Solver error") for note in found.notes) is (power == 1)
 
 
+def newton(x, y, power=1):
+    square = float(np.sum((x - y) ** 2))
+    root = max(square, 1.0) if square else 0.0
+    while abs(root * root - square) > 1e-8 * square:
+        root = (root + square / root) / 2
+    return root**power
+
+
+def bisection(x, y, power=1, tolerance=1e-6):
+    low, high = 0.0, np.abs(x - y).sum()
+    for _ in range(99):
+        if high - low <= tolerance * high:
+            break
+        middle = (low + high) / 2
+        low, high = (middle, high) if middle < norm(x - y) else (low, middle)
+    return high**power
+
+
+@pytest.mark.parametrize("solver", [newton, bisection])
+@pytest.mark.parametrize(("power", "verdict"), [(1, "unrefuted"), (1.01, "refuted")])
+def test_a_loop_that_ends_at_a_tolerance_is_a_solver(black_box, solver, power, verdict):
+    found = black_box(solver, params={"power": power}, calls=1000)
+    assert found.findings["triangle"].verdict == verdict
+    assert any(note.startswith("Solver error") for note in found.notes) is (power == 1)
+
+
+def test_a_loop_that_ends_at_a_count_is_no_solver(black_box):
+    def slightly_convex(x, y):
+        total, at = 0.0, 0
+        while at < len(x):
+            total, at = total + abs(x[at] - y[at]), at + 1
+        return total ** (1 + 1e-6)
+
+    assert black_box(slightly_convex, calls=1000).findings["triangle"].verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("place", "low", "verdict"),
+    [
+        (lambda day: day // 30, 700_000, "refuted"),
+        (lambda day: day // 30 / 4, 700_000, "refuted"),
+        (lambda day: float(np.float16(day)), 40_000, "unrefuted"),
+    ],
+)
+def test_near_whole_numbers_at_distance_0_count_unless_16_bits_explain_it(
+    black_box, place, low, verdict
+):
+    domain = f"whole(low={low}, high={low + 20_000})"
+    found = black_box(lambda x, y: abs(place(x) - place(y)), domain, calls=1000)
+    assert found.findings["separation"].verdict == verdict
+
+
 @pytest.mark.parametrize(
     ("kind", "offset", "spread", "seed"), [(np.float32, 1e6, 300, 0), (np.float64, 1e9, 10, 1)]
 )

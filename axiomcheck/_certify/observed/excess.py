@@ -135,7 +135,7 @@ def infinite_excess(seen: ExcessMeasurements) -> Diagnosis | None:
 
 
 def solver_error(seen: ExcessMeasurements) -> Diagnosis | None:
-    """The function calls an iterative solver, and the excess is at most 0.1% of the distances.
+    """The function runs an iterative solver, and the excess is at most 0.1% of the distances.
 
     A solver's error is the same in every rounding mode and at nearby points, so it passes for a
     real violation in all other tests. Example: arc length by `quad` is additive only to 1e-8.

@@ -233,9 +233,10 @@ def exact_call(seen: Zero) -> Diagnosis | None:
     """The zero counts if the points are far apart and the processor rounded nothing in the call.
 
     Example: abs(x[0] - y[0]) for [0, 1] and [0, 2]. Near points are left to the next tests, since
-    a cast to float16 is done in software and leaves the processor's inexact flag down.
+    a cast to float16 is done in software and leaves the processor's inexact flag down. For two
+    Python ints such a cast can be ruled out. Example: the months between two days of one month.
     """
-    if not seen.far or seen.zero_error:
+    if seen.zero_error or not (seen.far or _is_finer_than_16_bits(seen)):
         return None
     x, y = seen.case.points
     return Diagnosis.BROKEN if seen.under_test.rounds_nothing(x, y, seen.case.params) else None
@@ -279,6 +280,17 @@ def precise_in_other_directions(seen: Zero) -> Diagnosis | None:
 def zero_as_computed(seen: Zero) -> Diagnosis:
     """Nothing shows that this zero is real. Example: tanh, on numbers from 20 to 30."""
     return Diagnosis.UNCLEAR
+
+
+def _is_finer_than_16_bits(seen: Zero) -> bool:
+    """Whether the function tells apart some whole numbers nearby that are equal in float16."""
+    x, y = seen.case.points
+    if type(x) is not int or type(y) is not int:
+        return False
+    step = 2 ** max(x.bit_length() - 11, 0)
+    starts = (x - x % step + k * step for k in range(-NEIGHBOURS // 2, NEIGHBOURS // 2))
+    pairs = ((start + step // 8, start + 3 * step // 8) for start in starts)
+    return any(seen.at(pair).largest > 0 for pair in pairs if seen.domain._admits(pair))
 
 
 def _without_common_members(seen: Zero) -> Iterator[Points]:
