@@ -173,6 +173,18 @@ def test_a_repair_still_tells_points_apart(text):
     assert not json.loads(check(text).to_json())["results"][0]["repairs"]
 
 
+def test_a_repair_does_not_hide_a_zero_that_remains():
+    def unit(text):
+        counts = np.ones(3, np.float32) + [text.count(letter) for letter in "abc"]
+        return (counts / np.linalg.norm(counts)).astype(np.float32)
+
+    report = check(lambda x, y: 1 - float(unit(x) @ unit(y)), domain="strings", calls=1000)
+    assert report["separation"].verdict == "refuted"
+    fixes = " ".join(repr(report).split()).split("Fix:")[1:]
+    assert fixes
+    assert all("Refuted: separation" in fix for fix in fixes)
+
+
 def test_checks_in_threads_leave_warnings_as_they_were():
     from flint import ctx
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from axiomcheck._calling.measure import CALLED
 from axiomcheck._calling.under_test import FunctionUnderTest
-from axiomcheck._certify.case import ZERO
+from axiomcheck._certify.case import ZERO, Case
 from axiomcheck._core.axioms import NONNEGATIVITY, PSD, SEPARATION, SYMMETRY, TRIANGLE
 from axiomcheck._core.errors import InputError
 from axiomcheck._core.expectation import Expectation
@@ -244,6 +244,11 @@ class _Repairer:
             if all_settled and set(laws) <= {*proved.proofs, *result.broken}:
                 break
         verdicts = {key: finding.verdict for key, finding in result.findings.items()}
+        if not candidate.domain:
+            # A root magnifies the noise around a zero, which can hide a failure that remains.
+            for key in self.broken - set(candidate.repairs):
+                if verdicts.get(key) is Verdict.UNREFUTED and self._still_fails(trial, key):
+                    verdicts[key] = Verdict.REFUTED
         return Repair(
             candidate.title,
             candidate.remark,
@@ -253,6 +258,11 @@ class _Repairer:
             candidate.transform,
             derived=TRIANGLE.key in proved.proofs,
         )
+
+    def _still_fails(self, trial: Prepared, key: str) -> bool:
+        witness = self.result[key].witnesses[0]
+        case = Case(witness.law, witness.points, witness.params, ())
+        return trial.judge.shows(case.at(trial.under_test, witness.points))
 
     def _tells_apart(self, trial: Prepared) -> bool:
         """Whether the candidate is positive on most pairs on which d is, and varies if d does.
