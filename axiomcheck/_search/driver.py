@@ -34,7 +34,10 @@ from axiomcheck._search.run import CONFIRMING, FEWEST_CASES, SEEDS, SearchRun, T
 from axiomcheck._search.sources import PoolSource
 from axiomcheck._search.table import PoolCases, PoolTable
 from axiomcheck._search.witnesses import Shrinker
+from axiomcheck._search.words import word_pools
 from axiomcheck.domains._draws import Mutator
+from axiomcheck.domains._strings import Strings
+from axiomcheck.domains._tokens import Tokens
 from axiomcheck.domains._vectors import Vectors
 
 # Once every axiom is proved or refuted, the search stops at this fraction of the budget. Until then
@@ -125,6 +128,8 @@ class _PoolSearch(SearchRun):
         # proved.
         if opening and not self.all_proved:
             queue.append(PoolSource(sources.drawn_pools(domain, seed, calls, rng), 0.3, 30))
+        if isinstance(domain, Strings | Tokens):
+            queue.append(PoolSource(word_pools(domain, self.under_test.function, seed), 0.3))
         if isinstance(domain, Vectors):
             queue += self._probes(probes.Prober(domain, self._probe, self.left, rng))
         return queue

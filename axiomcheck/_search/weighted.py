@@ -26,6 +26,7 @@ from axiomcheck._search.grid_tables import BATCHED, GridTables
 from axiomcheck._search.grids import Grid
 from axiomcheck._search.run import CONFIRMING, FEWEST_CASES, SEEDS, SearchRun, Task, observations_of
 from axiomcheck._search.shrinking import shrink
+from axiomcheck._search.words import word_pools
 from axiomcheck.domains._draws import Mutator
 from axiomcheck.domains._simplicity import cost, is_short
 from axiomcheck.domains._vectors import Vectors
@@ -41,6 +42,7 @@ MOST_RULINGS = 8
 MOST_SHRUNK, SHRINKING_FRACTION = 9, 0.12
 # A domain without lattices gets large pools of these sizes, merged from its small ones.
 MERGED = (16, 32)
+MOST_WORD_POOLS = 16
 
 
 def search_weighted(task: Task, law: Weighted) -> Observations:
@@ -97,6 +99,8 @@ class _WeightedSearch(SearchRun):
         yield from self._test_each(small(CROSS_CHECK if self.proved else OPENING))
         if self.proved:
             return
+        words = word_pools(self.domain, self.under_test.function, self.budget.seed)
+        yield from self._test_each(itertools.islice(words, MOST_WORD_POOLS))
         if isinstance(self.domain, Vectors):
             yield from self._test_each(lattices.figures(self.domain, self._length()))
         yield from self._test_each(small(self.spent / self.budget.calls + POOLS - OPENING))

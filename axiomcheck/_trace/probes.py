@@ -29,6 +29,7 @@ MOST_PROBES = 200  # few beside the search's default of 6,000 calls
 LONGEST_PROBE = 5000  # a larger constant is probably not a limit on length
 LONGEST_WORD = 40  # a longer string is a docstring or a message
 MOST_PATTERNS = 16
+MOST_MEMBERS = 8  # of one list, set or table
 # Code acts on these without naming them, as in `if not text`, `split()` and `splitlines()`, or by
 # handing the text to a library that splits it into sentences.
 _IMPLICIT = ("", 0, " ", "\n", "It is 1. So, É! ")
@@ -54,14 +55,22 @@ def probes(root: Any, example: Point, admits: Callable[[Points], bool]) -> list[
 
 
 def constants(root: Any) -> Iterator[Hashable]:
-    for value in _mentioned(root):
-        is_group = type(value) in (tuple, list, set, frozenset)
-        for part in sorted(filter(_is_constant, value), key=repr)[:8] if is_group else [value]:
-            if _is_constant(part):
-                yield part
+    found = _named(root)
+    for table in list(reachable(root)):
+        if issubclass(type(table), dict):
+            found += {_kind(row): key for key, row in dict.items(table)}.values()
+    return _members(found)
 
 
-def _mentioned(root: Any) -> list[Any]:
+def words(root: Any) -> list[str]:
+    """The texts that the user's code mentions, looks up or matches."""
+    found = [list(islice(v, MOST_MEMBERS)) if type(v) is dict else v for v in _named(root)]
+    texts = (value for value in _members(found) if isinstance(value, str) and value.strip())
+    return list(dict.fromkeys([*texts, *_matches(root)]))
+
+
+def _named(root: Any) -> list[Any]:
+    """The literals of the user's code, and the values of the names that it uses."""
     names, found = sorted(own_names(root)), list[Any]()
     for function in own_functions(root):
         scope, outer = variables(function), function.__code__
@@ -71,14 +80,22 @@ def _mentioned(root: Any) -> list[Any]:
     for table in list(reachable(root)):
         if issubclass(type(table), dict):
             found += [dict.get(table, name) for name in names]  # attributes, such as `self.limit`
-            found += {_kind(row): key for key, row in dict.items(table)}.values()
     return found
+
+
+def _members(values: list[Any]) -> Iterator[Hashable]:
+    for value in values:
+        is_group = type(value) in (tuple, list, set, frozenset)
+        parts = (
+            sorted(filter(_is_constant, value), key=repr)[:MOST_MEMBERS] if is_group else [value]
+        )
+        yield from filter(_is_constant, parts)
 
 
 def _matches(root: Any) -> Iterator[str]:
     """Texts that match the code's regular expressions, once and twice."""
     compiled = (value for value in reachable(root) if type(value) is re.Pattern)
-    written = (value for value in _mentioned(root) if type(value) is str)
+    written = (value for value in _named(root) if type(value) is str)
     patterns = [
         *(pattern for pattern in compiled if type(pattern.pattern) is str),
         *(text for text in written if _PATTERN_SYNTAX.search(text) and "\n" not in text),

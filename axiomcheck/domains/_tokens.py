@@ -73,10 +73,20 @@ class Tokens(Named):
         return ((kind, self._read(texts)) for kind, texts in self._strings._pools(rng))
 
     def _derive(self, rng: np.random.Generator, points: Sequence[Point]) -> list[Point]:
-        return self._read(self._strings._derive(rng, self._spell(points)))
+        known = self._with_words_of(points)
+        return known._read(known._strings._derive(rng, known._spell(points)))
 
     def _smaller(self, points: Points) -> Iterator[Points]:
-        return (tuple(self._read(texts)) for texts in self._strings._smaller(self._spell(points)))
+        known = self._with_words_of(points)
+        smaller = known._strings._smaller(known._spell(points))
+        return (tuple(known._read(texts)) for texts in smaller)
+
+    def _with_words_of(self, points: Sequence[Point]) -> "Tokens":
+        """Without a vocabulary, a point may have words for which there is no letter yet."""
+        new = [word for point in points for word in point if word not in self._letters]
+        text = self._strings
+        lengths = text._min_size, text._max_size, isinstance(text, EqualStrings)
+        return Tokens([*self._words, *new], *lengths) if new else self
 
 
 def tokens(

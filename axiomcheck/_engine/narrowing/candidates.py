@@ -163,5 +163,6 @@ def moved_into(domain: Domain, points: Points) -> Iterator[Points]:
         moved += [tuple(p | {k: p[k] - low + 1 for k, low in least.items()} for p in points)]
     elif isinstance(domain, Strings):
         size = max(map(len, points)) + 1
-        moved += [tuple(word + "z" for word in points), tuple(w.ljust(size, "z") for w in points)]
+        moved += [tuple(word + "z" for word in points)]
+        moved += [tuple(word.ljust(size, filler) for word in points) for filler in "z "]
     return (some for some in moved if some and domain._admits(some))
