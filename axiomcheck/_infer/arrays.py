@@ -58,6 +58,18 @@ def guarded_size(function: Function, tester: Tester) -> int | None:
     return sizes[0] if len(sizes) == 1 else None
 
 
+def aligns(function: Function, tester: Tester) -> bool:
+    """Whether the code heeds the order of a longer vector's entries beyond the shorter one's end.
+
+    Code for vectors refuses those entries, ignores them, or only adds them up, as in a norm.
+    """
+    short, head = np.array([0.5, 2, 4]), [0.25, 0.125, 0.375]
+    longer = [np.append(head, tail) for tail in (short, short[::-1])]
+    forward = [tester.value(function, short, long) for long in longer]
+    backward = [tester.value(function, long, short) for long in longer]
+    return all(abs(a - b) > NEGLIGIBLE * abs(a) for a, b in (forward, backward))
+
+
 def is_flat(function: Function, dim: int, tester: Tester) -> bool:
     """Whether no random vectors are any distance apart, as when the code looks for shared keys."""
     rng = np.random.default_rng(0)

@@ -3,8 +3,9 @@
 import inspect
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
+from numbers import Real
 from types import ModuleType
 from typing import Any
 
@@ -22,6 +23,17 @@ Part = int | str | None
 
 
 @dataclass(frozen=True)
+class Conversion:
+    """Python that makes a value of another type, such as a date, from a number or a vector."""
+
+    template: str
+    modules: Mapping[str, ModuleType] = field(default_factory=dict)
+
+    def __call__(self, value: Point) -> Any:
+        return eval(self.template.format("value"), {"value": value, **self.modules})
+
+
+@dataclass(frozen=True)
 class PointForm:
     """How the function's own kind of point is built from the parts of a point of the domain."""
 
@@ -33,14 +45,17 @@ class PointForm:
     unread: tuple[str, ...] = ()  # the constructor's arguments that are held at one value
     arrays: bool = True  # the domain's points are arrays, whose entries are not Python's numbers
     radians: bool = False  # the domain's degrees are converted
+    conversions: tuple[Conversion | None, ...] = ()  # for each part, if any part has one
 
     def code(self, point: str) -> list[str]:
         """Python for each part of the point that has this name."""
-        return self._converted([self._access(point, part) for part in self.parts])
+        texts = ((self._access(point, part), how) for part, how in self._converted_parts())
+        return self._in_unit([how.template.format(text) if how else text for text, how in texts])
 
     def values(self, point: Point, write: Callable[[Point], str]) -> list[str]:
         """Each part of this point, as text."""
-        return self._converted([write(point if at is None else point[at]) for at in self.parts])
+        parts = ((point if at is None else point[at], how) for at, how in self._converted_parts())
+        return self._in_unit([qualified(how(p)) if how else write(p) for p, how in parts])
 
     def around(self, inner: "PointForm") -> "PointForm":
         """This layout of one part, with that part built as `inner` says."""
@@ -52,9 +67,19 @@ class PointForm:
 
     def over(self, domain: Domain) -> "PointForm":
         """Take the parts from this domain's points: by name if possible, or else in order."""
-        if self.parts == (None,):
+        if self.parts == (None,) and not self.conversions:
             return self
         point: Any = next((x for x, _ in sample_pairs(domain, 0, 1)), ())
+        layout = self if self.parts == (None,) else self._matched(point, domain)
+        # Data may hold values of the function's own type already.
+        raw = (point if at is None else point[at] for at in layout.parts)
+        conversions = tuple(
+            how if isinstance(part, Real | np.ndarray) else None
+            for how, part in zip(self.conversions, raw, strict=False)
+        )
+        return replace(layout, conversions=conversions)
+
+    def _matched(self, point: Any, domain: Domain) -> "PointForm":
         keyed, shape = isinstance(point, Mapping), domain._shape()
         columns = list(point if keyed else getattr(domain, "columns", ()))
         positions = list(range(len(self.names)))
@@ -79,7 +104,10 @@ class PointForm:
         # NumPy's scalars would give NaN where the floats that callers pass raise an error.
         return f"{point}[{part!r}].item()" if self.arrays else f"{point}[{part!r}]"
 
-    def _converted(self, texts: list[str]) -> list[str]:
+    def _converted_parts(self) -> Iterator[tuple[Part, Conversion | None]]:
+        return zip(self.parts, self.conversions or [None] * len(self.parts), strict=True)
+
+    def _in_unit(self, texts: list[str]) -> list[str]:
         module = "np" if self.parts == (None,) else "math"
         return [f"{module}.radians({text})" for text in texts] if self.radians else texts
 
@@ -193,7 +221,17 @@ class Binding:
 
     def _scope(self) -> dict[str, Any]:
         modules = {"math": math, "np": np} if self.layout.radians else {}
+        for conversion in filter(None, self.layout.conversions):
+            modules |= conversion.modules
         return {**modules, **self.layout.scope, **(self.owner.scope if self.owner else {})}
+
+
+def qualified(value: Any) -> str:
+    """Python for a value of a standard type, given that its module is imported."""
+    module = type(value).__module__
+    if module == "builtins":
+        return show(value)
+    return f"{module}.{repr(value).removeprefix(f'{module}.')}"
 
 
 def halves(count: int) -> tuple[int, ...]:

@@ -14,7 +14,7 @@ from axiomcheck._core.domain import Domain
 from axiomcheck._core.errors import InputError
 from axiomcheck._core.params import settings
 from axiomcheck._core.silence import silence
-from axiomcheck._infer import arrays, kinds, reporting, source
+from axiomcheck._infer import arrays, kinds, reporting, source, standard
 from axiomcheck._infer.binding import Binding, PointForm
 from axiomcheck._infer.objects import Objects, Reader, is_own_class
 from axiomcheck._infer.places import find_places
@@ -68,9 +68,11 @@ class _Inference:
         """With a given domain, only the way from its points to the function's is left to find."""
         if self.binding.order:
             return self._adapt(self._laid_over(self.binding.layout, domain), domain)
-        for layout in kinds.DATES.layout, kinds.COMPLEX.layout:
-            if layout.word in self.asked:
-                return self._adapt(self._laid_over(layout, domain), domain)
+        hint, function = self.signature.hint, self.binding.bind(self.given)
+        annotated = standard.annotated(hint, function, self.tester) if self.asked else None
+        for kind in filter(None, (annotated, kinds.DATES, kinds.COMPLEX)):
+            if kind.layout.word in self.asked:
+                return self._adapt(self._laid_over(kind.layout, domain), domain)
         plain = self._laid_over(PointForm(), domain)
         try:
             if not self.asked & _BUILT:
@@ -107,7 +109,10 @@ class _Inference:
         function, tester = binding.bind(self.given), self.tester
         if ids := find_ids(function, self.tables, tester):
             return self._adapt(binding, ids)
-        kind, numeric = kinds.annotated(hint, function, tester), kinds.is_numeric_array(hint)
+        kind = standard.annotated(hint, function, tester) or kinds.annotated(hint, function, tester)
+        if not kind and standard.is_standard(hint):
+            raise standard.question(hint, f"The points of {binding.name} are")
+        numeric = kinds.is_numeric_array(hint)
         if not (kind or numeric):
             named = kinds.speaks_of_text(self.given, binding.layout.names or self.signature.points)
             kind = kinds.symbols(function, tester, named)
@@ -145,6 +150,8 @@ class _Inference:
         dim = shape.dim or arrays.guarded_size(function, self.tester)
         if dim in (None, 2) and (places := self._places(binding, found.adapted.calling.option)):
             return places
+        if dim is None and not self.asked and arrays.aligns(function, self.tester):
+            return self._adapt(binding, domains.series(), found.adapted.calling.option)
         return found if dim == shape.dim else self._adapt(binding, domains.real(dim))
 
     def _of_kind(self, binding: Binding, kind: kinds.PointKind) -> Inferred:

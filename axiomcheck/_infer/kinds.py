@@ -32,8 +32,12 @@ class PointKind:
     layout: PointForm = field(default_factory=PointForm)
     call: str = ""  # the type of its vectors, if they are not arrays
 
+    def bind(self, function: Function) -> Function:
+        """The function of two points of the domain."""
+        return typing.cast(Function, Binding(layout=self.layout).bind(function))
+
     def values(self, function: Function, tester: Tester) -> set[float]:
-        return tester.values(Binding(layout=self.layout).bind(function), self.samples)
+        return tester.values(self.bind(function), self.samples)
 
 
 def vectors(dim: int, whole: bool = False) -> list[Array]:
@@ -74,13 +78,7 @@ SAME_KEYS = PointKind(
 COMPLEX = PointKind(
     domains.real(2), vectors(2), PointForm("complex({0}, {1})", (0, 1), ("real", "imag"), "complex")
 )
-_ANNOTATED = {
-    complex: COMPLEX,
-    float: SCALAR,
-    Counter: BAGS,
-    datetime.date: DATES,
-    datetime.datetime: DATES,
-}
+_ANNOTATED = {complex: COMPLEX, float: SCALAR, Counter: BAGS}
 _TEXT_NAME = re.compile(
     r"[st]_?[12]|(str|string|word|text|seq|sequence|strand|name|dna)_?[12abxy]?", re.I
 )
@@ -141,7 +139,8 @@ def speaks_of_text(function: Function, arguments: Sequence[str]) -> bool:
 
 def is_numeric_array(hint: Any) -> bool:
     origin = typing.get_origin(hint) or hint
-    return hasattr(origin, "shape") or float in typing.get_args(hint)
+    keyed = isinstance(origin, type) and issubclass(origin, abc.Mapping)
+    return hasattr(origin, "shape") or (float in typing.get_args(hint) and not keyed)
 
 
 def _strings(function: Function, tester: Tester) -> PointKind | None:

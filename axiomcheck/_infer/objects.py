@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -13,8 +14,8 @@ import numpy as np
 from axiomcheck import domains
 from axiomcheck._core.domain import Domain, Point
 from axiomcheck._core.points import source as python
-from axiomcheck._infer import kinds, source
-from axiomcheck._infer.binding import PointForm
+from axiomcheck._infer import kinds, source, standard
+from axiomcheck._infer.binding import Conversion, PointForm, qualified
 from axiomcheck._infer.recording import DEEPEST, Field, record
 from axiomcheck._infer.tables import Tables, find_ids
 from axiomcheck._infer.trying import Function, Tester
@@ -46,6 +47,8 @@ class Reader:
 
     def read(self, hint: Any, home: type | None) -> Objects | None:
         """Try the annotated class, then a class of the module that fits, then bare attributes."""
+        if standard.is_standard(hint):
+            return None
         if is_own_class(hint) and (found := self._read(self._constructed(hint), home)):
             return found
         bare = Field()
@@ -81,6 +84,10 @@ class Reader:
         values = {leaf: _sample(leaf, at) for at, leaf in enumerate(root.leaves())}
         named = set(source.names_used(self.given, root.maker or home))
         read = [leaf for leaf in values if self._is_read(root, leaf, values, named)]
+        for node in root.nodes():
+            faked = node.sample is None and standard.is_standard(node.hint)
+            if faked and (node.children or node.computed):
+                raise standard.question(node.hint, f"The field {node.path[-1]} is")
         if not read or not self.tester.gives_number(
             self._varying(root, read[0], values), *[values[read[0]]] * 2
         ):
@@ -90,17 +97,21 @@ class Reader:
             names = ["_".join(leaf.path) for leaf in read]
         scope: dict[str, Any] = {}
         gaps = {leaf: f"{{{at}}}" for at, leaf in enumerate(read)}
-        fixed = {k: _escaped(python(v)) for k, v in values.items() if k not in gaps}
+        fixed = {k: _escaped(_constant(k, v, scope)) for k, v in values.items() if k not in gaps}
         word = (
             "method" if root.maker and root.maker is home else "dicts" if root.keyed else "objects"
         )
         unread = tuple(leaf.path[-1] for leaf in fixed)
+        fields, conversions = zip(
+            *(self._field(self._varying(root, leaf, values), leaf) for leaf in read), strict=True
+        )
         layout = PointForm(
             _code(root, gaps | fixed, scope), (None,), tuple(names), word, scope, unread
         )
-        fields = [self._domain(self._varying(root, leaf, values), leaf) for leaf in read]
+        if any(conversions):
+            layout = replace(layout, conversions=conversions)
         if len(read) == 1 and not isinstance(fields[0], Listed):
-            return Objects(layout, None, read[0].hint)
+            return Objects(layout, fields[0] if conversions[0] else None, read[0].hint)
         if all(field == kinds.SCALAR.domain for field in fields):
             whole = all(leaf.hint is int for leaf in read)
             domain = (domains.integers if whole else domains.real)(len(read))
@@ -124,6 +135,8 @@ class Reader:
         if not root.maker or leaf.computed or leaf.compared or leaf.path[-1] in named:
             return True
         value, function = values[leaf], self._varying(root, leaf, values)
+        if kind := standard.annotated(leaf.hint, function, self.tester):
+            return any(kind.values(function, self.tester))
         others = (
             [value * k for k in (0.75, 1.25, 9)]
             if leaf.sample is None
@@ -131,6 +144,11 @@ class Reader:
         )
         same = self.tester.value(function, value, value)
         return any(abs(self.tester.value(function, value, other) - same) > 0 for other in others)
+
+    def _field(self, function: Function, leaf: Field) -> tuple[Domain, Conversion | None]:
+        if kind := standard.annotated(leaf.hint, function, self.tester):
+            return kind.domain, kind.layout.conversions[0]
+        return self._domain(function, leaf), None
 
     def _domain(self, function: Function, leaf: Field) -> Domain:
         tester, literals = self.tester, [value for value in leaf.compared if value is not None]
@@ -167,7 +185,8 @@ def is_own_class(hint: Any) -> TypeGuard[type]:
     """Whether this is a class that is written in Python, and is made by calling it."""
     if not isinstance(hint, type) or issubclass(hint, Enum | dict | BaseException):
         return False
-    return any(source.innermost(getattr(hint, name)) for name in ("__init__", "__new__"))
+    written = (source.innermost(getattr(hint, name)) for name in ("__init__", "__new__"))
+    return any(written) and not standard.is_standard(hint)
 
 
 def _arguments_of(maker: type, named: set[str], path: tuple[str, ...] = ()) -> Field:
@@ -193,6 +212,8 @@ def _arguments_of(maker: type, named: set[str], path: tuple[str, ...] = ()) -> F
         child.starred = argument.kind is argument.VAR_POSITIONAL
         if isinstance(hint, type) and issubclass(hint, Enum):
             child.sample = next(iter(hint))
+        elif isinstance(hint, type) and hint in standard.KINDS:
+            child.sample = standard.example(hint)
         elif hint in (str, np.ndarray) or child.starred:
             child.sample = "abc" if hint is str else kinds.vectors(3)[0]
         node.children[name] = child
@@ -203,6 +224,15 @@ def _sample(leaf: Field, position: int) -> Point:
     if leaf.sample is not None:
         return leaf.sample
     return position + 1 if leaf.hint is int else float(position + 1)
+
+
+def _constant(leaf: Field, value: Point, scope: dict[str, Any]) -> str:
+    """Python for a field that is not read. A module that it needs is added to `scope`."""
+    if leaf.sample is None or not standard.is_standard(type(value)):
+        return python(value)
+    module = type(value).__module__
+    scope[module] = sys.modules[module]
+    return qualified(value)
 
 
 def _sort(node: Field) -> None:

@@ -41,11 +41,13 @@ class Field:
             raise RecursionError
         return self.children.setdefault(name, Field((*self.path, name)))
 
-    def leaves(self) -> Iterator["Field"]:
-        if not self.children:
-            yield self
+    def nodes(self) -> Iterator["Field"]:
+        yield self
         for child in self.children.values():
-            yield from child.leaves()
+            yield from child.nodes()
+
+    def leaves(self) -> Iterator["Field"]:
+        return (node for node in self.nodes() if not node.children)
 
     def build(self, value: Callable[["Field"], Any]) -> Any:
         """The point, with `value(leaf)` at each leaf."""

@@ -80,7 +80,7 @@ def in_users_terms(result: Result, binding: Binding, calling: Calling, domain: D
 def _described(binding: Binding, domain: Domain) -> str:
     layout, noun = binding.layout, binding.point
     count = len(layout.parts)
-    if layout.word == "dicts":
+    if layout.word == "dicts" and layout.template != "{0}":
         noun = f"dicts with {', '.join(layout.names)}"
     elif layout.template.startswith("SimpleNamespace"):
         noun = f"objects with {', '.join(layout.names)}"

@@ -1,15 +1,19 @@
 """Which points a function is taken to be meant for, and that the options shown repeat the guess."""
 
+import datetime
 import math
 import shlex
+import uuid
 from collections import Counter, namedtuple
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from axiomcheck import InputError
+from axiomcheck import InputError, check
 from axiomcheck._core.distance import Budget
 from axiomcheck._core.silence import silence
 from axiomcheck._infer import infer
@@ -68,6 +72,41 @@ def words(a: list[str], b: list[str]):
 def mismatches(p, q):
     """Counts where two strings differ."""
     return sum(a != b for a, b in zip(p, q, strict=True))
+
+
+def warped(a, b):
+    row = [0] + [math.inf] * len(b)
+    for u in a:
+        above, row = row, [math.inf]
+        for at, v in enumerate(b):
+            row.append(abs(u - v) + min(above[at], above[at + 1], row[at]))
+    return row[-1]
+
+
+def cosine(a, b):
+    return 1 - sum(u * v for u, v in zip(a, b, strict=False)) / math.hypot(*a) / math.hypot(*b)
+
+
+def typed(function, hint):
+    function.__annotations__ = {"a": hint, "b": hint}
+    return function
+
+
+def sparse(a: dict[str, float], b: dict[str, float]):
+    return sum(abs(a.get(key, 0) - b.get(key, 0)) for key in sorted(a.keys() | b.keys()))
+
+
+def clock(a: datetime.time, b: datetime.time):
+    apart = abs((a.hour - b.hour) * 3600 + (a.minute - b.minute) * 60 + a.second - b.second)
+    return min(apart, 86400 - apart)
+
+
+@dataclass
+class Visit:
+    key: uuid.UUID
+    day: datetime.date
+    at: datetime.time
+    fee: float
 
 
 @dataclass
@@ -184,6 +223,27 @@ GUESSES = [
     (lambda a, b: math.dist(centre(a.split()), centre(b.split())), "strings", ""),
     (lambda a, b: math.dist(centre(a.split(",")), centre(b.split(","))), "strings", ""),
     (lambda a, b: sum((town in a) != (town in b) for town in TOWNS), "strings", ""),
+    (clock, "whole(low=0, high=86399)", "dates"),
+    (
+        typed(lambda a, b: abs((a.day - b.day).days), Visit),
+        "whole(low=700000, high=760000)",
+        "objects",
+    ),
+    (
+        typed(lambda a, b: clock(a.at, b.at) + abs(a.fee - b.fee), Visit),
+        "records({'at': whole(low=0, high=86399), 'fee': scalar})",
+        "objects",
+    ),
+    (sparse, "real", "dicts"),
+    (
+        typed(lambda a, b: sum(abs(a[k] - b[k]) for k in a), dict[str, float]),
+        "real(dim=3)",
+        "dicts",
+    ),
+    (typed(lambda a, b: abs(a.get("u", 0) - b.get("u", 0)), dict[str, float]), "scalar", "dicts"),
+    (warped, "series", ""),
+    (cosine, "real", ""),
+    (lambda a, b: abs(np.linalg.norm(a) - np.linalg.norm(b)), "real", ""),
     (guarded, "real(dim=3)", ""),
     (colours, "integers(dim=3)", ""),
     (lambda a, b: sum(abs(at - list(b).index(k)) for at, k in enumerate(a)), "permutations", ""),
@@ -223,6 +283,36 @@ def test_code_that_refuses_unknown_words_gets_texts_of_the_known_ones():
     assert set().union(*texts) == set(TOWNS) and max(map(len, texts)) > 2
 
 
+@pytest.mark.parametrize(
+    "hint", [datetime.date, datetime.datetime, datetime.time, datetime.timedelta, Decimal, Fraction]
+)
+def test_an_annotated_standard_type_gets_values_of_that_type(hint):
+    seen = set()
+    function = typed(lambda a, b: seen.update({type(a), type(b)}) or float(a != b), hint)
+    assert check(function, calls=300)["separation"].verdict != "refuted"
+    assert seen >= {hint} and not seen & {int, float, SimpleNamespace}
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        typed(lambda a, b: abs((a - b).days), datetime.datetime),
+        typed(lambda a, b: sum(abs(v - b.get(k, 0)) for k, v in a.items()), dict[int, float]),
+    ],
+)
+def test_made_values_show_a_fault_in_calls_that_can_be_run(function):
+    witness = check(function, calls=300)["symmetry"].witnesses[0]
+    calls = (call[call.index("(") :] for call in witness.calls)
+    there, back = (eval(f"d{call}", {"d": function, "datetime": datetime}) for call in calls)
+    assert there != back
+
+
+def test_rows_that_hold_times_already_are_not_converted():
+    rows = [{"at": datetime.time(hour), "fee": 1.0} for hour in (1, 2)]
+    function = typed(lambda a, b: clock(a.at, b.at) + abs(a.fee - b.fee), Visit)
+    assert inferred(function, domain=rows).adapted.under_test(*rows, {}) == 3600
+
+
 def test_a_class_of_the_module_is_used_where_it_has_the_attributes():
     guess = inferred(lambda a, b: abs(a.row - b.row) + abs(a.column - b.column))
     assert guess.binding.point == "Cell(row, column)"
@@ -243,6 +333,8 @@ def test_an_argument_that_is_never_read_is_held_fixed_and_named():
         (lambda a, b, c, d: a * c + b * d, "--call spread"),
         (Matcher.weighted, "--param power=…"),
         (lambda a, b: abs(int(a.split(":")[1]) - int(b.split(":")[1])), "--domain"),
+        (typed(lambda a, b: abs(a.int - b.int), uuid.UUID), "annotated as uuid.UUID"),
+        (typed(lambda a, b: abs(a.key.int - b.key.int), Visit), "key is annotated as uuid.UUID"),
         (lambda a: a, "takes two points"),
     ],
 )
