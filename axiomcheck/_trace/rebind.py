@@ -240,7 +240,7 @@ class _Object(Proxy):
 
 class _Unrepeatable:
     def __call__(self, *_: Any, **__: Any) -> Any:
-        refuse("it uses random numbers or the clock")
+        refuse("it uses random numbers, dates or times")
 
     __getattr__ = __call__
 

@@ -79,7 +79,8 @@ def test_gower_on_a_large_table_has_the_values_of_its_calls():
     report = axiomcheck.audit(frame, metric="gower")
     assert "on batches" in " ".join(repr(report).split())
     small = table_of(axiomcheck.audit(frame[:SIZE], metric="gower"))
-    assert (table_of(report) == np.tile(small, (9, 9))).all()
+    # From Python 3.12 on, `sum` compensates for rounding in a call, but not on a batch.
+    np.testing.assert_allclose(table_of(report), np.tile(small, (9, 9)), rtol=1e-15)
 
 
 def test_gower_on_numbers_alone_with_a_constant_column():

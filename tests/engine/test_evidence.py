@@ -84,7 +84,7 @@ class TestLargeErrors:
     def test_a_rounding_error_that_tips_a_branch_at_ordinary_points_is_a_bug(self, opaque):
         def tipped(x, y):
             # Only to the nearest do ten tenths fall short of 1 by exactly this much.
-            return abs(x - y) + (x < y and sum([0.1 + 0 * x] * 10) == 0.9999999999999999)
+            return abs(x - y) + (x < y and np.cumsum([0.1 + 0 * x] * 10)[-1] == 0.9999999999999999)
 
         assert "symmetry" in refuted(check(opaque(tipped), domain="scalar(low=0, high=1)"))
 
