@@ -33,9 +33,11 @@ class _Commands(click.Group):
             return None
         # Imports and checks make many objects and few cycles, so the collector rarely finds any.
         gc.set_threshold(50_000)
-        command: click.Command = getattr(
-            import_module(f"{__name__}.{cmd_name}"), COMMANDS[cmd_name]
-        )
+        gc.disable()
+        module = import_module(f"{__name__}.{cmd_name}")
+        gc.freeze()  # What the imports made stays to the end, so no collection need visit it.
+        gc.enable()
+        command: click.Command = getattr(module, COMMANDS[cmd_name])
         return command
 
     def main(self, *arguments: Any, **options: Any) -> Any:

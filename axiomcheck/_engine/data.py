@@ -17,7 +17,7 @@ from axiomcheck._core.errors import InputError
 from axiomcheck._core.points import Point, plain
 from axiomcheck._core.record import Record
 from axiomcheck._engine.stored import audit_matrix
-from axiomcheck._files import name_of, read_matrix, read_points
+from axiomcheck._files.driver import name_of, read_matrix, read_points
 from axiomcheck._files.reading import Reading, Wanted
 from axiomcheck._infer import with_owner
 from axiomcheck._matrix.result import Audit, Options

@@ -8,7 +8,7 @@ from numpy.testing import assert_array_equal
 
 import axiomcheck
 from axiomcheck import InputError
-from axiomcheck._files import read_matrix, read_points
+from axiomcheck._files.driver import read_matrix, read_points
 from axiomcheck._files.layouts.point_layout import decide
 from axiomcheck._files.reading import Reading
 from axiomcheck._files.table import Row, Table

@@ -20,7 +20,8 @@ from numpy.testing import assert_array_equal
 
 from axiomcheck import InputError
 from axiomcheck._core.matrix import Matrix
-from axiomcheck._files import read_matrix, read_points, source, table
+from axiomcheck._files import source, table
+from axiomcheck._files.driver import read_matrix, read_points
 from axiomcheck._files.layouts import points
 from axiomcheck._files.reading import Reading
 from axiomcheck._files.writers import write_matrix

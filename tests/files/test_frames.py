@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from axiomcheck import InputError
-from axiomcheck._files import read_matrix, read_points
+from axiomcheck._files.driver import read_matrix, read_points
 
 WORDS = ["ash", "Köln", "New York", "a,b", "O'Neil", "fir", "x;y", "oak", "elm", 'a "b"', "yew"]
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from axiomcheck import InputError
-from axiomcheck._files import read_matrix, read_points
+from axiomcheck._files.driver import read_matrix, read_points
 
 ROUNDS = 60
 TITLES = [["Survey of the north"], ["Field data", "2024"], ["Table 3: results"], []]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from axiomcheck import InputError
-from axiomcheck._files import read_matrix
+from axiomcheck._files.driver import read_matrix
 
 PARTS = {
     "full": lambda i, j: True,

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from axiomcheck import InputError
-from axiomcheck._files import read_matrix, read_points
+from axiomcheck._files.driver import read_matrix, read_points
 from axiomcheck._files.reading import Reading
 
 NAN = np.nan

@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 
 import axiomcheck
 from axiomcheck import InputError
-from axiomcheck._files import read_matrix, read_points
+from axiomcheck._files.driver import read_matrix, read_points
 from axiomcheck._files.reading import Reading, Wanted
 
 NAN = np.nan
