@@ -1,5 +1,6 @@
 """Points that are arrays, but not just any vectors: clouds, matrices, permutations and more."""
 
+import ast
 import itertools
 from collections.abc import Iterator, Sequence
 
@@ -7,9 +8,11 @@ import numpy as np
 
 from axiomcheck import domains
 from axiomcheck._core.domain import Array
+from axiomcheck._infer import source
 from axiomcheck._infer.kinds import PointKind, vectors
 from axiomcheck._infer.spread import NEGLIGIBLE
 from axiomcheck._infer.trying import Function, Tester
+from axiomcheck._trace.rewrite import definition_of
 
 # The sides of the boards of common puzzles and games, and of small transformations.
 SIDES = (1, 2, 3, 4, 5, 8, 9)
@@ -68,6 +71,26 @@ def aligns(function: Function, tester: Tester) -> bool:
     forward = [tester.value(function, short, long) for long in longer]
     backward = [tester.value(function, long, short) for long in longer]
     return all(abs(a - b) > NEGLIGIBLE * abs(a) for a, b in (forward, backward))
+
+
+def evens_out_lengths(given: Function, function: Function, tester: Tester) -> bool:
+    """Whether the code cuts, pads or charges for unequal lengths, and then gives distances.
+
+    `zip` also cuts, but is no sign that the author has thought of unequal lengths.
+    """
+    trees = filter(None, map(definition_of, source.codes(given)))
+    meant = "zip_longest" in source.names_used(given) or any(
+        _combines_lengths(part) for tree in trees for part in ast.walk(tree)
+    )
+    return meant and tester.tells_apart(function, [vectors(dim)[dim - 2] for dim in (2, 3, 4, 5)])
+
+
+def _combines_lengths(e: ast.AST) -> bool:
+    match e:
+        case ast.BinOp(a, ast.Sub(), b) | ast.Call(ast.Name("min" | "max"), [a, b]):
+            texts = {ast.unparse(a), ast.unparse(b)}
+            return len(texts) == 2 and all(text.startswith("len(") for text in texts)
+    return False
 
 
 def is_flat(function: Function, dim: int, tester: Tester) -> bool:

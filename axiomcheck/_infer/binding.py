@@ -46,6 +46,7 @@ class PointForm:
     arrays: bool = True  # the domain's points are arrays, whose entries are not Python's numbers
     radians: bool = False  # the domain's degrees are converted
     conversions: tuple[Conversion | None, ...] = ()  # for each part, if any part has one
+    landmarks: tuple[Point, ...] = ()  # numbers that make special points, such as a leap day
 
     def code(self, point: str) -> list[str]:
         """Python for each part of the point that has this name."""

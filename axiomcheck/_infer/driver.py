@@ -1,5 +1,6 @@
 """The order in which the kinds of point are tried, and the words that report the guess."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
@@ -14,13 +15,13 @@ from axiomcheck._core.domain import Domain
 from axiomcheck._core.errors import InputError
 from axiomcheck._core.params import settings
 from axiomcheck._core.silence import silence
-from axiomcheck._infer import arrays, kinds, reporting, source, standard
+from axiomcheck._infer import arrays, kinds, missing, reporting, source, standard
 from axiomcheck._infer.binding import Binding, PointForm
 from axiomcheck._infer.objects import Objects, Reader, is_own_class
 from axiomcheck._infer.places import find_places
 from axiomcheck._infer.signatures import read_signature
 from axiomcheck._infer.tables import find_ids, find_tables
-from axiomcheck._infer.trying import Tester
+from axiomcheck._infer.trying import Function, Tester
 
 _BUILT = frozenset({"method", "objects", "dicts"})
 
@@ -41,6 +42,10 @@ def infer(distance: Distance, budget: Budget) -> Inferred:
     function, vectors = adapted.under_test.function, kinds.vectors(3)[:2]
     if guessed == domains.scalar() and inference.tester.gives_array(function, *vectors):
         notes += (reporting.NO_SUM,)
+    dim = shape.dim if guessed and (shape := guessed._shape()) else None
+    is_real = guessed == domains.real(dim)
+    if is_real and missing.skips_entries(distance.function, function, dim or 3, inference.tester):
+        notes += (reporting.NO_NAN.format(domains.real(dim, missing=True)),)
     return replace(found, adapted=replace(adapted, notes=notes))
 
 
@@ -69,9 +74,10 @@ class _Inference:
         if self.binding.order:
             return self._adapt(self._laid_over(self.binding.layout, domain), domain)
         hint, function = self.signature.hint, self.binding.bind(self.given)
-        annotated = standard.annotated(hint, function, self.tester) if self.asked else None
+        annotated = standard.annotated(hint, function, self.tester)
         for kind in filter(None, (annotated, kinds.DATES, kinds.COMPLEX)):
-            if kind.layout.word in self.asked:
+            # Code for dicts may give numbers on arrays by accident, so arrays are not tried first.
+            if kind.layout.word in (self.asked or {"dicts"}):
                 return self._adapt(self._laid_over(kind.layout, domain), domain)
         plain = self._laid_over(PointForm(), domain)
         try:
@@ -80,6 +86,9 @@ class _Inference:
         except InputError:
             if objects := self._objects():
                 return self._adapt(self._laid_over(objects.layout, domain), domain)
+            for kind in filter(None, (annotated, kinds.DATES, kinds.COMPLEX)):
+                with suppress(InputError):
+                    return self._adapt(self._laid_over(kind.layout, domain), domain)
             raise
         objects = self._objects()
         if not objects and "dicts" not in self.asked:
@@ -150,9 +159,15 @@ class _Inference:
         dim = shape.dim or arrays.guarded_size(function, self.tester)
         if dim in (None, 2) and (places := self._places(binding, found.adapted.calling.option)):
             return places
-        if dim is None and not self.asked and arrays.aligns(function, self.tester):
+        if dim is None and not self.asked and self._takes_unequal_lengths(function):
             return self._adapt(binding, domains.series(), found.adapted.calling.option)
         return found if dim == shape.dim else self._adapt(binding, domains.real(dim))
+
+    def _takes_unequal_lengths(self, function: Function) -> bool:
+        tester = self.tester
+        return arrays.aligns(function, tester) or arrays.evens_out_lengths(
+            self.given, function, tester
+        )
 
     def _of_kind(self, binding: Binding, kind: kinds.PointKind) -> Inferred:
         if kind.layout != PointForm():

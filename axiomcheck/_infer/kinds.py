@@ -50,8 +50,17 @@ def vectors(dim: int, whole: bool = False) -> list[Array]:
 _TEXTS = ("abc", "abd", "cab", "bdd")
 _PHRASES = ("a b c", "a b", "b c d", "d")
 _DAYS = domains.whole(low=700_000, high=760_000)  # the years 1917 to 2081
+# A leap day, the end of a leap year, and the same days in the next month and year.
+CALENDAR_EDGES = tuple(
+    datetime.date(*day)
+    for day in [
+        *((2020, month, day) for month, day in ((1, 31), (2, 28), (2, 29), (3, 1), (12, 31))),
+        *((2021, month, day) for month, day in ((1, 1), (1, 31), (2, 28), (3, 1))),
+    ]
+)
 
 SCALAR = PointKind(domains.scalar(), (0.25, 0.5, 0.875, 40.0))
+GAPPED = domains.scalar(missing=True)
 WHOLE = PointKind(domains.whole(), (1, 2, 7, 12))
 # Code that needs ints works on their bits, digits or quotients, and may
 # never end on a negative one.
@@ -68,6 +77,7 @@ DATES = PointKind(
         names=("day",),
         word="dates",
         scope={"datetime": datetime.datetime},
+        landmarks=tuple(day.toordinal() for day in CALENDAR_EDGES),
     ),
 )
 SAME_KEYS = PointKind(

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import partial
 from types import SimpleNamespace
 from typing import Any, TypeGuard
 
@@ -14,7 +15,7 @@ import numpy as np
 from axiomcheck import domains
 from axiomcheck._core.domain import Domain, Point
 from axiomcheck._core.points import source as python
-from axiomcheck._infer import kinds, source, standard
+from axiomcheck._infer import kinds, missing, source, standard
 from axiomcheck._infer.binding import Conversion, PointForm, qualified
 from axiomcheck._infer.recording import DEEPEST, Field, record
 from axiomcheck._infer.tables import Tables, find_ids
@@ -102,9 +103,7 @@ class Reader:
             "method" if root.maker and root.maker is home else "dicts" if root.keyed else "objects"
         )
         unread = tuple(leaf.path[-1] for leaf in fixed)
-        fields, conversions = zip(
-            *(self._field(self._varying(root, leaf, values), leaf) for leaf in read), strict=True
-        )
+        fields, conversions = zip(*(self._field(root, leaf, values) for leaf in read), strict=True)
         layout = PointForm(
             _code(root, gaps | fixed, scope), (None,), tuple(names), word, scope, unread
         )
@@ -145,10 +144,41 @@ class Reader:
         same = self.tester.value(function, value, value)
         return any(abs(self.tester.value(function, value, other) - same) > 0 for other in others)
 
-    def _field(self, function: Function, leaf: Field) -> tuple[Domain, Conversion | None]:
+    def _field(
+        self, root: Field, leaf: Field, values: dict[Field, Point]
+    ) -> tuple[Domain, Conversion | None]:
+        function = self._varying(root, leaf, values)
         if kind := standard.annotated(leaf.hint, function, self.tester):
             return kind.domain, kind.layout.conversions[0]
-        return self._domain(function, leaf), None
+        domain = self._domain(function, leaf)
+        if domain == kinds.SCALAR.domain and leaf.computed:
+            for marker in missing.markers(self.given):
+                if self._skips(root, leaf, values, marker):
+                    return kinds.GAPPED, missing.AS_NONE if marker is None else None
+        elif isinstance(domain, Listed) and self._matches_all(function, domain):
+            domain = Listed([*domain, None])
+        return domain, None
+
+    def _skips(self, root: Field, leaf: Field, values: dict[Field, Point], marker: Point) -> bool:
+        def distance_to(other: dict[Field, Point]) -> float:
+            def distance(u: Point, v: Point, **params: Any) -> Any:
+                x, y = ({**rest, leaf: value} for rest, value in ((values, u), (other, v)))
+                return self.function(root.build(x.__getitem__), root.build(y.__getitem__), **params)
+
+            return self.tester.value(distance, marker, values[leaf])
+
+        changed = (
+            values | {other: "xyz" if isinstance(value, str) else 2 * value}
+            for other, value in values.items()
+            if other is not leaf and isinstance(value, str | int | float | np.ndarray)
+        )
+        return missing.is_skipped(distance_to, [values, *changed])
+
+    def _matches_all(self, function: Function, categories: Listed) -> bool:
+        """Whether None is skipped, and so at distance 0 from two categories that are apart."""
+        first, last = categories[0], categories[-1]
+        distance = partial(self.tester.value, function)
+        return distance(None, first) == distance(None, last) == 0 < distance(first, last)
 
     def _domain(self, function: Function, leaf: Field) -> Domain:
         tester, literals = self.tester, [value for value in leaf.compared if value is not None]

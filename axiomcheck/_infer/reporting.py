@@ -9,6 +9,7 @@ from axiomcheck._core.domain import Domain, Point
 from axiomcheck._core.errors import InputError
 from axiomcheck._core.findings import Finding, Result, Witness
 from axiomcheck._core.params import Params
+from axiomcheck._infer import kinds
 from axiomcheck._infer.binding import Binding
 from axiomcheck.domains._parse import parse_domain
 from axiomcheck.domains._records import Records
@@ -17,6 +18,9 @@ from axiomcheck.domains._records import Records
 LONGEST_CALL, MOST_CALLS = 300, 6
 NO_SUM = (
     "On vectors the function returns an array. If it is meant for them, a sum or norm is missing."
+)
+NO_NAN = (
+    'The function skips NaN, which was not tried. If entries may be missing, pass --domain "{!r}".'
 )
 
 
@@ -96,7 +100,11 @@ def _described(binding: Binding, domain: Domain) -> str:
             for known, sign in signs.items()
             if field == known
         ]
+        gaps = [name for name, field in domain._fields.items() if field == kinds.GAPPED]
+        bounds += [f"{' and '.join(gaps)} may be missing"] if gaps else []
         return f"{noun}, where {', '.join(bounds)}" if bounds else noun
+    if layout.word == "dicts" and layout.conversions and (shape := domain._shape()):
+        noun = "dicts that all have the same keys" if shape.positive else noun
     return f"{noun}, made of {domain.describe()}" if layout.word else domain.describe()
 
 

@@ -24,15 +24,23 @@ _GENERAL = ("builtins", "typing", "types", "collections", "array", "numbers", "a
 # About 63 years either way, which keeps a datetime within the range of every calendar library.
 _SECONDS = domains.whole(low=-2 * 10**9, high=2 * 10**9)
 _SAMPLE_SECONDS = (30, 4000, 50_000, 86_000)
+_DAY, _MILLENNIUM = 24 * 3600, datetime.date(2000, 1, 1)
+_CLOCK_EDGES = (0, 60, 3600, _DAY // 2, _DAY - 1, _DAY)
 _SPARSE_ROWS = np.array([[1, 2, 0, 0], [3, 0, 1, 0], [2, 5, 4, 0], [0, 1, 0, 7]]) / 8
 
 
 def _kind(
-    name: str, code: str, module: ModuleType, domain: Domain, samples: Sequence[Point]
+    name: str,
+    code: str,
+    module: ModuleType,
+    domain: Domain,
+    samples: Sequence[Point],
+    landmarks: tuple[int, ...] = (),
 ) -> PointKind:
     word = "dates" if module is datetime else "objects"
     conversions = (Conversion(code, {module.__name__: module}),)
-    return PointKind(domain, samples, PointForm(names=(name,), word=word, conversions=conversions))
+    layout = PointForm(names=(name,), word=word, conversions=conversions, landmarks=landmarks)
+    return PointKind(domain, samples, layout)
 
 
 KINDS = {
@@ -42,6 +50,7 @@ KINDS = {
         datetime,
         kinds.DATES.domain,
         kinds.DATES.samples,
+        kinds.DATES.layout.landmarks,
     ),
     datetime.datetime: _kind(
         "datetimes to the second",
@@ -49,13 +58,15 @@ KINDS = {
         datetime,
         _SECONDS,
         _SAMPLE_SECONDS,
+        _CLOCK_EDGES + tuple(_DAY * (day - _MILLENNIUM).days for day in kinds.CALENDAR_EDGES),
     ),
     datetime.time: _kind(
         "times of day to the second",
         "(datetime.datetime.min + datetime.timedelta(seconds={0})).time()",
         datetime,
-        domains.whole(low=0, high=24 * 3600 - 1),
+        domains.whole(low=0, high=_DAY - 1),
         _SAMPLE_SECONDS,
+        _CLOCK_EDGES,
     ),
     datetime.timedelta: _kind(
         "timedeltas to the second",
@@ -63,6 +74,7 @@ KINDS = {
         datetime,
         _SECONDS,
         _SAMPLE_SECONDS,
+        _CLOCK_EDGES,
     ),
     decimal.Decimal: _kind(
         "Decimals", "decimal.Decimal(str({0}))", decimal, domains.scalar(), kinds.SCALAR.samples

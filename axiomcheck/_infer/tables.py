@@ -41,7 +41,7 @@ def find_tables(function: Function, owner: Any) -> Tables:
 
 
 def _ids(table: Any) -> Iterator[list[Point]]:
-    """A mapping's keys, the members of keys that are pairs, a list's names, or its positions."""
+    """A list's names or positions, or a mapping's keys, its words, or the members of its pairs."""
     if isinstance(table, np.ndarray) and table.ndim and len(table) <= MOST_IDS:
         yield list(range(len(table)))
     elif isinstance(table, list | tuple | str) and len(table) <= MOST_IDS:
@@ -50,6 +50,8 @@ def _ids(table: Any) -> Iterator[list[Point]]:
         yield list(range(len(table)))
     elif isinstance(table, Mapping) and len(table) <= MOST_IDS:
         yield list(table)
+        if all(isinstance(word, str) for pair in table.items() for word in pair):
+            yield list(dict.fromkeys([*table, *table.values()]))
         if all(isinstance(key, tuple | frozenset) and len(key) <= 2 for key in table):
             yield sorted({member for key in table for member in key}, key=repr)
     elif not isinstance(table, type) and type(table).__name__ in ("DataFrame", "Graph", "DiGraph"):
@@ -66,8 +68,23 @@ def find_ids(function: Function, tables: Tables, tester: Tester) -> Domain | Non
             return texts
         if all(type(key) is int for key in ids) and max(ids) - min(ids) == len(ids) - 1:
             return domains.whole(low=min(ids), high=max(ids))
+        if _takes_unknown_words(function, ids, tester):
+            return Listed([*ids, *UNKNOWN_WORDS[:2]], source=f"{table} and unknown words")
         return Listed(ids, source=table)
     return None
+
+
+def _takes_unknown_words(function: Function, ids: list[Point], tester: Tester) -> bool:
+    """Whether the default for a word outside the table is meant as a distance.
+
+    A default of 0 is often meant for two equal ids, and one of -1 or infinity for bad input.
+    """
+    known, unknown = ids[0], UNKNOWN_WORDS[0]
+    return (
+        isinstance(known, str)
+        and tester.value(function, unknown, unknown) == 0
+        and 0 < tester.value(function, known, unknown) < np.inf
+    )
 
 
 def _texts_of(function: Function, ids: list[Point], table: str, tester: Tester) -> Domain | None:

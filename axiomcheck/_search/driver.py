@@ -19,6 +19,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from axiomcheck._certify.observed import ends
 from axiomcheck._certify.observed.measurements import Diagnosis
 from axiomcheck._core.axioms import AXIOMS, SEPARATION, SYMMETRY, TRIANGLE
 from axiomcheck._core.domain import Array, Point, Pool
@@ -29,16 +30,17 @@ from axiomcheck._core.silence import silence
 from axiomcheck._search import probes, quadratic_probes, remarks, sources
 from axiomcheck._search.extremes import extreme_pairs
 from axiomcheck._search.formula_probes import hinted_pools
+from axiomcheck._search.mentioned import mentioned_pools
 from axiomcheck._search.record import LawRecord, Triangles, ratio
 from axiomcheck._search.run import CONFIRMING, FEWEST_CASES, SEEDS, SearchRun, Task, observations_of
 from axiomcheck._search.sources import PoolSource
 from axiomcheck._search.table import PoolCases, PoolTable
 from axiomcheck._search.witnesses import Shrinker
-from axiomcheck._search.words import word_pools
 from axiomcheck.domains._draws import Mutator
 from axiomcheck.domains._strings import Strings
 from axiomcheck.domains._tokens import Tokens
 from axiomcheck.domains._vectors import Vectors
+from axiomcheck.domains._whole import Whole
 
 # Once every axiom is proved or refuted, the search stops at this fraction of the budget. Until then
 # it cross-checks the proofs and looks for worse triangles.
@@ -128,8 +130,8 @@ class _PoolSearch(SearchRun):
         # proved.
         if opening and not self.all_proved:
             queue.append(PoolSource(sources.drawn_pools(domain, seed, calls, rng), 0.3, 30))
-        if isinstance(domain, Strings | Tokens):
-            queue.append(PoolSource(word_pools(domain, self.under_test.function, seed), 0.3))
+        if isinstance(domain, Strings | Tokens | Whole):
+            queue.append(PoolSource(mentioned_pools(domain, self.under_test.function, seed), 0.3))
         if isinstance(domain, Vectors):
             queue += self._probes(probes.Prober(domain, self._probe, self.left, rng))
         return queue
@@ -160,8 +162,11 @@ class _PoolSearch(SearchRun):
 
     def _near_misses(self) -> Iterator[Pool]:
         """Vary the triangles that came closest to failing, or that failed worst."""
-        triangles = self.triangles
+        triangles, has_followed_zero = self.triangles, False
         while True:
+            if not has_followed_zero and (chain := self._chain_of_zeros()):
+                has_followed_zero = True
+                yield "near misses", chain
             candidates = (
                 triangles.failing if TRIANGLE.key in self.first_failures else triangles.promising
             )
@@ -181,6 +186,22 @@ class _PoolSearch(SearchRun):
                 "near misses",
                 [*candidate.points, *(derived[i] for i in picks)] if derived else [],
             )
+
+    def _chain_of_zeros(self) -> list[Point]:
+        """Two points at distance 0, and the same step again at each end.
+
+        If two such steps add up to a positive distance, they break the triangle inequality.
+        """
+        record = self.records.get(SEPARATION.key)
+        if not (record and record.refutation):
+            return []
+        x, y = record.refutation.case.points
+        a, b = (ends.numbers(self.domain, point) for point in (x, y))
+        if a is None or b is None or a.shape != b.shape:
+            return []
+        self.setting = dict(record.refutation.case.params)
+        beyond = (ends.rebuilt(self.domain, end, x) for end in (2 * b - a, 2 * a - b))
+        return [x, y, *(point for point in beyond if point is not None)]
 
     def _test(self, pool: Pool, records: list[LawRecord]) -> None:
         kind, points = pool

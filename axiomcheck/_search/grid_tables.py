@@ -38,14 +38,14 @@ class GridTables:
         self.run, self.params = run, params
         self.tried = self.largest = 0
 
-    def smallest_failure(self, floor: float) -> tuple[Grid, Array] | None:
-        """A failing grid with its table. `floor` is the relative noise that an entry may have."""
+    def failures(self, floor: float) -> list[tuple[Grid, Array]]:
+        """The failing grids and tables, smallest first. `floor` is an entry's relative noise."""
         run, failures = self.run, []
         most = min(math.isqrt(ENTRIES_PER_CALL * run.budget.calls), MOST_POINTS)
         for grid in grids(run.domain, self._call, most):
             run.report()
             if run.under_test.expired:
-                return None
+                return []
             sources = self._from_formula, self._from_distances, self._from_batches
             tables = (table for source in sources if (table := source(grid)) is not None)
             if (table := next(tables, None)) is None or not np.isfinite(table).any():
@@ -56,7 +56,7 @@ class GridTables:
                 if part := _failing_part(grid, table, max(depth, floor * len(table))):
                     failures.append(((rank, len(part[1])), part))
                     break
-        return min(failures, key=lambda failure: failure[0])[1] if failures else None
+        return [part for _, part in sorted(failures, key=lambda failure: failure[0])]
 
     def _call(self, x: Point, y: Point) -> float:
         run = self.run

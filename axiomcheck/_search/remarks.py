@@ -52,7 +52,9 @@ def notes(record: LawRecord) -> Iterator[str]:
     """
     law = record.law
     if record.refutation:
-        if 0 < record.nearest < TINY * record.refutation.case.typical:
+        case = record.refutation.case
+        # A solver's error is no whole number, however small that is beside other distances.
+        if 0 < record.nearest < TINY * case.typical and any(value % 1 for value in case.values):
             yield (
                 f"The failures of {law.name} are tiny beside the distances. If the function has a"
                 f" solver inside, pass --tolerance {round_up(2 * record.nearest, 1):g}."

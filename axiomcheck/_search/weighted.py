@@ -24,9 +24,9 @@ from axiomcheck._core.weighted import MOST_SHOWN, Weighted
 from axiomcheck._search import lattices
 from axiomcheck._search.grid_tables import BATCHED, GridTables
 from axiomcheck._search.grids import Grid
+from axiomcheck._search.mentioned import mentioned_pools
 from axiomcheck._search.run import CONFIRMING, FEWEST_CASES, SEEDS, SearchRun, Task, observations_of
 from axiomcheck._search.shrinking import shrink
-from axiomcheck._search.words import word_pools
 from axiomcheck.domains._draws import Mutator
 from axiomcheck.domains._simplicity import cost, is_short
 from axiomcheck.domains._vectors import Vectors
@@ -42,7 +42,8 @@ MOST_RULINGS = 8
 MOST_SHRUNK, SHRINKING_FRACTION = 9, 0.12
 # A domain without lattices gets large pools of these sizes, merged from its small ones.
 MERGED = (16, 32)
-MOST_WORD_POOLS = 16
+MOST_MENTIONED_POOLS = 16
+MOST_GRIDS = 3
 
 
 def search_weighted(task: Task, law: Weighted) -> Observations:
@@ -99,8 +100,8 @@ class _WeightedSearch(SearchRun):
         yield from self._test_each(small(CROSS_CHECK if self.proved else OPENING))
         if self.proved:
             return
-        words = word_pools(self.domain, self.under_test.function, self.budget.seed)
-        yield from self._test_each(itertools.islice(words, MOST_WORD_POOLS))
+        pools = mentioned_pools(self.domain, self.under_test.function, self.budget.seed)
+        yield from self._test_each(itertools.islice(pools, MOST_MENTIONED_POOLS))
         if isinstance(self.domain, Vectors):
             yield from self._test_each(lattices.figures(self.domain, self._length()))
         yield from self._test_each(small(self.spent / self.budget.calls + POOLS - OPENING))
@@ -156,11 +157,15 @@ class _WeightedSearch(SearchRun):
         return self._confirm(self._cases(points, params, table))
 
     def _test_grids(self, params: Params) -> Ruling | None:
-        """Confirming takes a call for each pair, so only the smallest failing grid is judged."""
+        """Confirming takes a call for each pair, so only the smallest failing grids are judged.
+
+        One is not enough, since its points may lie just on a jump of the kernel, such as a cut-off.
+        """
         tables = GridTables(self, params)
-        found = tables.smallest_failure(self.floor)
+        found = tables.failures(self.floor)[:MOST_GRIDS]
         self.tried, self.largest = self.tried + tables.tried, max(self.largest, tables.largest)
-        return found and self._confirm(itertools.islice(self._grid_cases(*found, params), 1))
+        cases = [next(self._grid_cases(*failure, params), None) for failure in found]
+        return self._confirm(filter(None, cases))
 
     def _grid_cases(self, grid: Grid, table: Array, params: Params) -> Iterator[Case]:
         """Few enough of the grid's points to print, or else all of them, which one line gives."""

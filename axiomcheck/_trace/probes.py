@@ -29,6 +29,7 @@ MOST_PROBES = 200  # few beside the search's default of 6,000 calls
 LONGEST_PROBE = 5000  # a larger constant is probably not a limit on length
 LONGEST_WORD = 40  # a longer string is a docstring or a message
 MOST_PATTERNS = 16
+DEEPEST_WORD = 3  # as in a table of lists of synonyms
 MOST_MEMBERS = 8  # of one list, set or table
 # Code acts on these without naming them, as in `if not text`, `split()` and `splitlines()`, or by
 # handing the text to a library that splits it into sentences.
@@ -64,9 +65,23 @@ def constants(root: Any) -> Iterator[Hashable]:
 
 def words(root: Any) -> list[str]:
     """The texts that the user's code mentions, looks up or matches."""
-    found = [list(islice(v, MOST_MEMBERS)) if type(v) is dict else v for v in _named(root)]
-    texts = (value for value in _members(found) if isinstance(value, str) and value.strip())
+    texts = (text for value in _named(root) for text in _texts_in(value, DEEPEST_WORD))
     return list(dict.fromkeys([*texts, *_matches(root)]))
+
+
+def _texts_in(value: Any, depth: int) -> Iterator[str]:
+    if type(value) is str and _is_constant(value) and value.strip():
+        yield value
+    elif depth and type(value) in (tuple, list, set, frozenset, dict):
+        parts = value.items() if type(value) is dict else value
+        # The order of a set changes from run to run, and the search must not.
+        ordered = sorted(parts, key=_in_order) if isinstance(parts, set | frozenset) else parts
+        for part in islice(ordered, MOST_MEMBERS):
+            yield from _texts_in(part, depth - 1)
+
+
+def _in_order(member: Any) -> list[str]:
+    return list(_texts_in(member, 1))
 
 
 def _named(root: Any) -> list[Any]:

@@ -31,7 +31,7 @@ from axiomcheck._trace.state import within
 from axiomcheck._trace.traced import TracedIndex
 from axiomcheck._trace.watch import IDENTITY_TESTS, is_library, is_library_module, is_ours
 
-_UNREPEATABLE = ("random.", "numpy.random.", "secrets.", "time.", "datetime.")
+_RANDOM, _CLOCKS = ("random.", "numpy.random.", "secrets."), ("time.", "datetime.")
 _REWRITTEN = frozenset({dis.opmap["GET_ITER"], dis.opmap["IS_OP"]})
 _CONTAINERS = (list, dict, set, deque)
 _MAY_MAP = ("len", "sorted", "float", "int", "sum", "max", "min", "ord")
@@ -83,8 +83,9 @@ class Rebinder:
     def _opened(self, value: Any, depth: int) -> Any:
         if replacement := override_for(value):
             return replacement
-        if f"{_home(value)}.".startswith(_UNREPEATABLE) and is_library_module(_home(value)):
-            return _Unrepeatable()
+        home = f"{_home(value)}."
+        if home.startswith(_RANDOM + _CLOCKS) and is_library_module(_home(value)):
+            return _Unrepeatable("random numbers" if home.startswith(_RANDOM) else "dates or times")
         if isinstance(value, ModuleType):
             return self._module(value)
         if type(value) is tuple:
@@ -239,8 +240,11 @@ class _Object(Proxy):
 
 
 class _Unrepeatable:
+    def __init__(self, what: str) -> None:
+        self._what = what
+
     def __call__(self, *_: Any, **__: Any) -> Any:
-        refuse("it uses random numbers, dates or times")
+        refuse(f"it uses {self._what}")
 
     __getattr__ = __call__
 

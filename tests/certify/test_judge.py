@@ -290,3 +290,15 @@ def test_saturation_in_half_precision_is_rounding(opaque, low):
 
     report = axiomcheck.check(opaque(d), domain=f"scalar(low={low}, high=100)")
     assert report["separation"].verdict == "unrefuted"
+
+
+def test_a_sum_that_wraps_around_is_no_overflow_of_floats():
+    def wrapping(a, b):
+        return int(np.uint8(200) + np.uint8(56 + 40 * min(abs(len(a) - len(b)), 2) ** 2))
+
+    assert check(wrapping, domain="strings", calls=600)["triangle"].verdict == "refuted"
+
+
+def test_no_tolerance_is_advised_for_a_failure_by_whole_numbers():
+    report = check(lambda a, b: abs(a - b) // 1024, domain="whole", calls=600)
+    assert report["triangle"].verdict == "refuted" and "--tolerance" not in repr(report)

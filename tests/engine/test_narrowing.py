@@ -157,3 +157,34 @@ def test_an_accidental_error_or_a_weaker_check_is_no_refusal(function):
     report = check(function, calls=CALLS)
     assert report.domain.startswith("real")
     assert report.narrower.domain.startswith("non-negative")
+
+
+def test_the_run_of_whole_numbers_that_the_function_accepts_is_measured():
+    def months(a: int, b: int):
+        if not (1 <= a <= 12 and 1 <= b <= 12):
+            raise ValueError
+        return min(abs(a - b), 11 - abs(a - b))
+
+    report = check(months)
+    assert report.domain == "whole numbers from 1 up to 12"
+    assert report["separation"].verdict == "refuted"
+
+
+def cut_off(x, y):
+    r = np.linalg.norm(x - y)
+    return np.exp(-r * r / 2) if r < 3 else 0.0
+
+
+@pytest.mark.parametrize("kernel", [cut_off, lambda s, t: max(0, 1 - abs(s - t) / 365) ** 0.9])
+def test_a_kernel_of_the_difference_gets_no_domain_or_fix_that_hides_its_failure(kernel):
+    report = check(kernel, kernel=True)
+    assert report["psd"].verdict == "refuted"
+    assert report.narrower is None and "Fix:" not in repr(report)
+
+
+def test_no_root_is_offered_where_two_steps_of_no_length_add_up():
+    def colours(a, b):
+        hue = abs(a[0] - b[0])
+        return math.hypot(min(hue, 360 - hue) / 180, a[1] - b[1], a[2] - b[2])
+
+    assert "sqrt(d)" not in repr(check(colours))

@@ -8,6 +8,7 @@ from collections import Counter, namedtuple
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from itertools import zip_longest
 from types import SimpleNamespace
 
 import numpy as np
@@ -217,7 +218,7 @@ GUESSES = [
     ),
     (
         lambda a, b: math.dist(centre([a.strip()]), centre([b.strip()])),
-        "['Ash', 'Birch', 'Cedar']",
+        "['Ash', 'Birch', 'Cedar', 'qzq', 'qzxj']",
         "",
     ),
     (lambda a, b: math.dist(centre(a.split()), centre(b.split())), "strings", ""),
@@ -250,6 +251,10 @@ GUESSES = [
     (lambda a, b: np.linalg.norm(a - b, "fro"), "matrices", ""),
     (lambda a, b: np.arccos(np.clip(np.trace(a.T @ b) / 2 - 0.5, -1, 1)), "rotations", ""),
     (lambda a, b: np.linalg.norm(a - b), "real", ""),
+    (lambda a, b: sum(abs(u - v) for u, v in zip(a, b, strict=False)), "real", ""),
+    (lambda a, b: np.abs(a[: min(len(a), len(b))] - b[: len(a)]).sum(), "series", ""),
+    (lambda a, b: sum(abs(u - v) for u, v in zip_longest(a, b, fillvalue=0)), "series", ""),
+    (lambda a, b: math.inf if len(a) - len(b) else np.abs(a - b).sum(), "real", ""),
     (lambda a, b: np.sum((a > 0) != (b > 0)), "real", ""),
     (lambda a, b: np.sum((a == 0) != (b == 0)), "real", ""),
     (lambda a, b: float(np.abs(a - b).sum() > 50), "real", ""),

@@ -91,9 +91,15 @@ def decide(
 def underflow_or_overflow(seen: Measurements) -> Diagnosis | None:
     """A number left the range of floats on the way, so the values say nothing about the law.
 
-    Example: sum((x - y)**100) ** 0.01 is 0 for points 1e-4 apart, since 1e-400 underflows.
+    Example: sum((x - y)**100) ** 0.01 is 0 for points 1e-4 apart, since 1e-400 underflows. NumPy
+    also reports an overflow where an integer wraps around. That is a fault of the code, and shows
+    as whole values, at points without numbers, that no rounding mode moves.
     """
-    return out_of_range(seen.under_test, seen.case)
+    case, event = seen.case, out_of_range(seen.under_test, seen.case)
+    if event is Diagnosis.OVERFLOW and not any(value % 1 for value in case.values):
+        is_discrete = not dissect(case.points)[0].size
+        return None if is_discrete and seen.rounding == 0 else event
+    return event
 
 
 def out_of_range(under_test: FunctionUnderTest, case: Case) -> Diagnosis | None:

@@ -290,7 +290,10 @@ def _is_finer_than_16_bits(seen: Zero) -> bool:
     step = 2 ** max(x.bit_length() - 11, 0)
     starts = (x - x % step + k * step for k in range(-NEIGHBOURS // 2, NEIGHBOURS // 2))
     pairs = ((start + step // 8, start + 3 * step // 8) for start in starts)
-    return any(seen.at(pair).largest > 0 for pair in pairs if seen.domain._admits(pair))
+    return any(
+        seen.at((a, b)).largest > 0 or abs(seen.at((x, a)).largest - seen.at((x, b)).largest) > 0
+        for a, b in filter(seen.domain._admits, pairs)
+    )
 
 
 def _without_common_members(seen: Zero) -> Iterator[Points]:

@@ -209,6 +209,8 @@ class _Repairer:
             return None
         if self.result.kernel and len(set(self._sampled(candidate.body))) == 1:
             return None  # a constant is a valid kernel, but of no use
+        if self.result.kernel and PSD.key in candidate.repairs and self._changes_nothing(trial):
+            return None
         if not self.result.kernel and not self._tells_apart(trial):
             return None
         if candidate.transform and self.table is not None:
@@ -260,9 +262,17 @@ class _Repairer:
         )
 
     def _still_fails(self, trial: Prepared, key: str) -> bool:
+        return trial.judge.shows(self._replayed(trial, key))
+
+    def _changes_nothing(self, trial: Prepared) -> bool:
+        """Whether the kernel's counterexample, which is certain, keeps all of its values."""
+        before = self.result[PSD.key].witnesses[0].values
+        return bool(np.allclose(self._replayed(trial, PSD.key).values, before, rtol=1e-12, atol=0))
+
+    def _replayed(self, trial: Prepared, key: str) -> Case:
         witness = self.result[key].witnesses[0]
         case = Case(witness.law, witness.points, witness.params, ())
-        return trial.judge.shows(case.at(trial.under_test, witness.points))
+        return case.at(trial.under_test, witness.points)
 
     def _tells_apart(self, trial: Prepared) -> bool:
         """Whether the candidate is positive on most pairs on which d is, and varies if d does.

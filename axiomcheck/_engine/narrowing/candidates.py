@@ -10,6 +10,7 @@ import numpy as np
 from axiomcheck import domains
 from axiomcheck._core.domain import Array, Domain, Point, Points
 from axiomcheck.domains._bags import Bags
+from axiomcheck.domains._given import Listed
 from axiomcheck.domains._records import Records
 from axiomcheck.domains._sequences import Series
 from axiomcheck.domains._sets import Sets
@@ -22,18 +23,20 @@ PERIODS = (1, math.pi, math.tau, 7, 12, 24, 60, 180, 360, 365, 1440)
 # A ring, a board or an image that wraps around is looked for up to 2 ** 14 cells across.
 BOARD_DOUBLINGS = 14
 LONGEST_RING = 2**BOARD_DOUBLINGS
+LONGEST_RUN = 400  # more than the days of a year
 # Beside the distance between two distant points, this much is taken for a rounded 0.
 NEGLIGIBLE = 1e-6
 
 Function = Callable[[Point, Point], float]
 
 
-def candidates(domain: Domain, d: Function) -> Iterator[Domain]:
+def candidates(domain: Domain, function: Function, kernel: bool = False) -> Iterator[Domain]:
     """The mildest restrictions come first, so that a stronger one is kept only if it adds to them.
 
     A bounded domain hides any failure at large values. So places, angles and boards are proposed
-    only if `d` shows their equality, by giving 0 for two spellings of one point.
+    only if the function shows their equality, by giving 0 for two spellings of one point.
     """
+    d = _distance_of(function) if kernel else function
     if domain == domains.scalar():
         if period := _period(d, float):
             yield domains.angles(radians=True) if period == math.tau else domains.angles(period)
@@ -42,9 +45,12 @@ def candidates(domain: Domain, d: Function) -> Iterator[Domain]:
         if period := _period(d, int):
             yield domains.whole(low=0, high=int(period) - 1)
         yield from (domains.whole(low=0), domains.whole(low=1))
+        yield from _defined_range(d)
     elif isinstance(domain, Vectors):
-        yield from _vectors(domain, d)
+        yield from _vectors(domain, d, kernel)
     elif isinstance(domain, Records):
+        domain = Records({name: _complete(field) for name, field in domain._fields.items()})
+        yield domain
         for number in domains.scalar(low=0), domains.scalar(positive=True):
             yield domains.records({**domain._fields, **dict.fromkeys(_numbers_of(domain), number)})
     elif isinstance(domain, Strings):
@@ -65,7 +71,27 @@ def candidates(domain: Domain, d: Function) -> Iterator[Domain]:
         yield domains.real()
 
 
-def _vectors(domain: Vectors, d: Function) -> Iterator[Domain]:
+def _distance_of(k: Function) -> Function:
+    """The squared distance in a kernel's feature space, which is 0 where it sees one point."""
+    return lambda x, y: k(x, x) + k(y, y) - k(x, y) - k(y, x)
+
+
+def _complete(field: Domain) -> Domain:
+    """The field without its missing values."""
+    if isinstance(field, Listed) and field[-1] is None:
+        return Listed(list(field)[:-1])
+    return domains.scalar() if field == domains.scalar(missing=True) else field
+
+
+def _defined_range(d: Function) -> Iterator[Domain]:
+    """The whole numbers that get a distance, if they are a short run, such as months."""
+    if math.isnan(d(LONGEST_RUN, LONGEST_RUN)):
+        run = [k for k in range(LONGEST_RUN) if not math.isnan(d(k, k))]
+        if len(run) > 1 and run[-1] - run[0] == len(run) - 1:
+            yield domains.whole(low=run[0], high=run[-1])
+
+
+def _vectors(domain: Vectors, d: Function, kernel: bool) -> Iterator[Domain]:
     dim = domain._limits.dim
     integer = domain == domains.integers(dim)
     if not integer and domain != domains.real(dim):
@@ -77,6 +103,9 @@ def _vectors(domain: Vectors, d: Function) -> Iterator[Domain]:
                 yield places
     if dim and (board := _board(d, dim, domain._dtype)):
         yield board
+    # A kernel of x - y has no use for signs or sums, and a smaller domain only hides its failure.
+    if kernel and _is_stationary(d, dim or 3, domain._dtype):
+        return
     if not integer:
         yield domains.nonzero(dim)
     if dim == 2:
@@ -99,6 +128,12 @@ def _numbers_of(domain: Records) -> list[str]:
     """The fields that are single numbers, with no bound or just a bound of 0."""
     kinds = (domains.scalar(), domains.scalar(low=0), domains.scalar(positive=True))
     return [name for name, field in domain._fields.items() if field in kinds]
+
+
+def _is_stationary(d: Function, dim: int, kind: type) -> bool:
+    x, y = (np.arange(dim) * factor + factor for factor in (0.125, 0.25))
+    x, y = (np.ceil(8 * p).astype(int) if kind is int else p for p in (x, y))
+    return all(math.isclose(d(x, y), d(x + shift, y + shift)) for shift in (1, -3))
 
 
 def _rounds(d: Function, dim: int) -> bool:
@@ -155,7 +190,9 @@ def _collapses(d: Function, spellings: Points, distant: Points) -> bool:
 def moved_into(domain: Domain, points: Points) -> Iterator[Points]:
     """Points of the domain that resemble a counterexample, and so are likely to fail as it does."""
     moved = [points]
-    if isinstance(domain, Vectors) and len({np.shape(point) for point in points}) == 1:
+    if isinstance(domain, Vectors):
+        if len({np.shape(point) for point in points}) > 1:  # series, which are cut to one length
+            moved = [points := tuple(point[: min(map(len, points))] for point in points)]
         rows = np.array(points, float).reshape(len(points), -1)
         moved += [tuple(domain._fit(rows)), tuple(domain._fit(rows - rows.min() + 1))]
     elif isinstance(domain, Records):

@@ -33,7 +33,9 @@ def with_narrower(result: Result, prepared: Prepared, progress: Progress) -> Res
     if prepared.distance.domain is not None or not (result.broken or result.undefined):
         return result
     params = next(settings(prepared.params, np.random.default_rng(0)))
-    within = candidates(prepared.domain, lambda x, y: prepared.under_test(x, y, params))
+    within = candidates(
+        prepared.domain, lambda x, y: prepared.under_test(x, y, params), result.kernel
+    )
     domains = [domain for domain in within if domain != prepared.domain]
     progress("narrowing", 0)
     result = _on_accepted_points(result, prepared, domains, progress) or result

@@ -1,4 +1,4 @@
-"""Code that gives 0 on ordinary texts is searched on the words that it mentions."""
+"""A function is searched on the words and the whole numbers that its code mentions."""
 
 import re
 
@@ -44,3 +44,25 @@ def test_a_kernel_is_tried_on_them_too():
         return np.exp(-0.1 * abs(lexicon(x) - lexicon(y)) ** 3)
 
     assert check(kernel, domain="strings", kernel=True, calls=1000)["psd"].verdict == "refuted"
+
+
+PAIRS = {("big", "large"), ("huge", "large"), ("small", "tiny")}
+GROUPS = [{"big", "large"}, {"large", "huge"}]
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda a, b: 0.2 if (a, b) in PAIRS or (b, a) in PAIRS else float(a != b),
+        lambda a, b: (a != b) * (0.2 if any({a, b} <= group for group in GROUPS) else 1),
+        lambda a, b: float(a != b and "?" not in (a, b)),
+    ],
+)
+def test_synonyms_and_wildcards_are_tried_together(function):
+    assert check(function, domain="strings", calls=1000)["triangle"].verdict == "refuted"
+
+
+def test_a_modulus_is_tried_as_a_step():
+    report = check(lambda a, b: abs(a % 1009 - b % 1009), domain="whole", calls=600)
+    x, y = report["separation"].witnesses[0].points
+    assert abs(x - y) == 1009
