@@ -26,7 +26,7 @@ from axiomcheck._trace.traced import Traced
 from axiomcheck._trace.tracer import trace
 from axiomcheck.domains._given import Listed
 from axiomcheck.domains._records import Records
-from axiomcheck.domains._vectors import Scalars
+from axiomcheck.domains._vectors import Scalars, scalar
 from axiomcheck.domains._whole import Whole
 
 
@@ -86,4 +86,6 @@ def _field(name: str, values: Domain) -> _Field:
         # 1 and True would be two categories that the code cannot tell apart by `==`.
         if plain and not any(a == b for a, b in itertools.combinations(listed, 2)):
             return _Field(0, len(listed) - 1, True, listed)
+    if values == scalar(missing=True):
+        raise Untraceable(f"its field {name!r} may be missing")
     raise Untraceable(f"its field {name!r} is not a finite number or one of a list of categories")

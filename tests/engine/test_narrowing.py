@@ -170,6 +170,23 @@ def test_the_run_of_whole_numbers_that_the_function_accepts_is_measured():
     assert report["separation"].verdict == "refuted"
 
 
+def test_a_measured_run_keeps_its_negative_numbers():
+    def offsets(a: int, b: int):
+        if not (-12 <= a <= 12 and -12 <= b <= 12):
+            raise ValueError
+        return abs(abs(a) - abs(b))
+
+    report = check(offsets)
+    assert report.domain == "whole numbers from -12 up to 12"
+    assert report["separation"].verdict == "refuted"
+
+
+def test_a_kernel_whose_feature_distance_alone_is_stationary_gets_a_narrower_domain():
+    report = check(lambda x, y: np.minimum(x, y).sum(), kernel=True)
+    assert report.narrower.domain.startswith("non-negative")
+    assert report.narrower["psd"].verdict == "proved"
+
+
 def cut_off(x, y):
     r = np.linalg.norm(x - y)
     return np.exp(-r * r / 2) if r < 3 else 0.0

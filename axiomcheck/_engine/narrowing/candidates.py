@@ -45,9 +45,14 @@ def candidates(domain: Domain, function: Function, kernel: bool = False) -> Iter
         if period := _period(d, int):
             yield domains.whole(low=0, high=int(period) - 1)
         yield from (domains.whole(low=0), domains.whole(low=1))
-        yield from _defined_range(d)
+        yield from _defined_range(domain, d)
     elif isinstance(domain, Vectors):
-        yield from _vectors(domain, d, kernel)
+        dim = domain._limits.dim
+        if domain in (domains.real(dim), domains.integers(dim)):
+            yield from _wrapped(domain, d)
+            # A kernel of x - y has no use for signs or sums, so such limits only hide its failure.
+            if not (kernel and _is_stationary(function, domain)):
+                yield from _limited(domain, d)
     elif isinstance(domain, Records):
         domain = Records({name: _complete(field) for name, field in domain._fields.items()})
         yield domain
@@ -83,29 +88,31 @@ def _complete(field: Domain) -> Domain:
     return domains.scalar() if field == domains.scalar(missing=True) else field
 
 
-def _defined_range(d: Function) -> Iterator[Domain]:
+def _defined_range(domain: Domain, d: Function) -> Iterator[Domain]:
     """The whole numbers that get a distance, if they are a short run, such as months."""
-    if math.isnan(d(LONGEST_RUN, LONGEST_RUN)):
-        run = [k for k in range(LONGEST_RUN) if not math.isnan(d(k, k))]
+    if all(math.isnan(d(k, k)) for k in filter(domain.contains, (-LONGEST_RUN, LONGEST_RUN))):
+        tried = filter(domain.contains, range(-LONGEST_RUN, LONGEST_RUN))
+        run = [k for k in tried if not math.isnan(d(k, k))]
         if len(run) > 1 and run[-1] - run[0] == len(run) - 1:
             yield domains.whole(low=run[0], high=run[-1])
 
 
-def _vectors(domain: Vectors, d: Function, kernel: bool) -> Iterator[Domain]:
+def _wrapped(domain: Vectors, d: Function) -> Iterator[Domain]:
+    """The globe or a board whose edges meet, if the function shows one."""
     dim = domain._limits.dim
-    integer = domain == domains.integers(dim)
-    if not integer and domain != domains.real(dim):
-        return
-    if dim == 2 and not integer:
+    if domain == domains.real(2):
         for places in domains.latlon(), domains.lonlat():
             pole = places._aliases()[-1]
             if _collapses(d, pole, (np.zeros(2), np.array(pole[1] - pole[0]))):
                 yield places
     if dim and (board := _board(d, dim, domain._dtype)):
         yield board
-    # A kernel of x - y has no use for signs or sums, and a smaller domain only hides its failure.
-    if kernel and _is_stationary(d, dim or 3, domain._dtype):
-        return
+
+
+def _limited(domain: Vectors, d: Function) -> Iterator[Domain]:
+    """The vectors with limits on the signs, the order or the sum of their coordinates."""
+    dim = domain._limits.dim
+    integer = domain == domains.integers(dim)
     if not integer:
         yield domains.nonzero(dim)
     if dim == 2:
@@ -130,10 +137,12 @@ def _numbers_of(domain: Records) -> list[str]:
     return [name for name, field in domain._fields.items() if field in kinds]
 
 
-def _is_stationary(d: Function, dim: int, kind: type) -> bool:
-    x, y = (np.arange(dim) * factor + factor for factor in (0.125, 0.25))
-    x, y = (np.ceil(8 * p).astype(int) if kind is int else p for p in (x, y))
-    return all(math.isclose(d(x, y), d(x + shift, y + shift)) for shift in (1, -3))
+def _is_stationary(k: Function, domain: Vectors) -> bool:
+    """Whether the kernel's values stay the same when both points move together."""
+    x = np.arange(1, (domain._limits.dim or 3) + 1) * (1 if domain._dtype is int else 0.125)
+    return all(
+        math.isclose(k(x, y), k(x + shift, y + shift)) for y in (x, 2 * x) for shift in (1, -3)
+    )
 
 
 def _rounds(d: Function, dim: int) -> bool:
