@@ -69,7 +69,7 @@ def find_ids(function: Function, tables: Tables, tester: Tester) -> Domain | Non
         if all(type(key) is int for key in ids) and max(ids) - min(ids) == len(ids) - 1:
             return domains.whole(low=min(ids), high=max(ids))
         if _takes_unknown_words(function, ids, tester):
-            return Listed([*ids, *UNKNOWN_WORDS[:2]], source=f"{table}, counting two unknown words")
+            return Listed([*ids, *UNKNOWN_WORDS[:2]], source=f"{table} (two are unknown words)")
         return Listed(ids, source=table)
     return None
 

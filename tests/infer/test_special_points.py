@@ -64,6 +64,13 @@ def test_a_default_for_unknown_words_is_checked_if_it_is_a_distance(default, ver
     assert check(apart)["triangle"].verdict == verdict
 
 
+def test_a_failure_on_unknown_words_comes_with_the_answer_on_the_known_ones():
+    report = check(lambda a, b: abs(PLACES.get(a, -1) - PLACES.get(b, -1)))
+    assert report.domain == "the 5 points of PLACES (two are unknown words)"
+    assert report["separation"].verdict == "refuted"
+    assert report.narrower["separation"].verdict == "proved"
+
+
 def test_the_words_that_a_table_gives_are_points_too():
     report = check(lambda a, b: 0.2 if NEXT.get(a) == b or NEXT.get(b) == a else float(a != b))
     assert set(report["triangle"].witnesses[0].points) == {"big", "large", "huge"}

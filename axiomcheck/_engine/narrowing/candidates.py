@@ -9,8 +9,9 @@ import numpy as np
 
 from axiomcheck import domains
 from axiomcheck._core.domain import Array, Domain, Point, Points
+from axiomcheck._infer.tables import UNKNOWN_WORDS
 from axiomcheck.domains._bags import Bags
-from axiomcheck.domains._given import Listed
+from axiomcheck.domains._given import POOL_SIZE, Listed
 from axiomcheck.domains._records import Records
 from axiomcheck.domains._sequences import Series
 from axiomcheck.domains._sets import Sets
@@ -50,7 +51,7 @@ def candidates(domain: Domain, function: Function, kernel: bool = False) -> Iter
         dim = domain._limits.dim
         if domain in (domains.real(dim), domains.integers(dim)):
             yield from _wrapped(domain, d)
-            # A kernel of x - y has no use for signs or sums, so such limits only hide its failure.
+            # A kernel of x - y has no use for signs, and a fixed sum could hide its failure.
             if not (kernel and _is_stationary(function, domain)):
                 yield from _limited(domain, d)
     elif isinstance(domain, Records):
@@ -74,6 +75,11 @@ def candidates(domain: Domain, function: Function, kernel: bool = False) -> Iter
         yield domains.bags(min_size=1)
     elif isinstance(domain, Series):
         yield domains.real()
+    elif isinstance(domain, Listed):
+        known = [point for point in domain if point not in UNKNOWN_WORDS]
+        # A longer list is not written out, so the report could not say how to choose it.
+        if len(known) < len(domain) and len(known) <= POOL_SIZE:
+            yield Listed(known)
 
 
 def _distance_of(k: Function) -> Function:
