@@ -15,7 +15,7 @@ from axiomcheck._calling.under_test import FunctionUnderTest
 from axiomcheck._core.distance import Budget, Distance
 from axiomcheck._core.domain import Domain, Point
 from axiomcheck._core.errors import InputError
-from axiomcheck._core.params import Params, settings
+from axiomcheck._core.params import Params, first_setting
 from axiomcheck._core.points import is_linked
 from axiomcheck.domains._given import Listed
 from axiomcheck.domains._samples import sample_pairs
@@ -38,7 +38,7 @@ class Adapted:
 def adapt(distance: Distance, budget: Budget) -> Adapted:
     """The first way of calling the function that gives numbers."""
     given, domain = distance.function, distance.domain
-    setting = next(settings(distance.params, np.random.default_rng(0)))
+    setting = first_setting(distance.params)
     name, asked = getattr(given, "__name__", type(given).__name__), read_call(distance.call)
     plain = FunctionUnderTest(given, budget)
     points = _sample(domain) if domain else []

@@ -9,7 +9,7 @@ import numpy as np
 from axiomcheck._calling.under_test import FunctionUnderTest
 from axiomcheck._core.distance import Distance
 from axiomcheck._core.domain import Point
-from axiomcheck._core.params import Params, settings
+from axiomcheck._core.params import first_setting
 from axiomcheck._core.record import Record
 from axiomcheck._core.silence import silence
 
@@ -41,7 +41,7 @@ def names_asked(distance: Distance, row: Mapping[str, Any]) -> set[str] | None:
 
     watched = Watched((_Listed(name), value) for name, value in row.items())
     with silence(), suppress(Exception, SystemExit):
-        distance.function(watched, watched, **_setting(distance))
+        distance.function(watched, watched, **first_setting(distance.params))
     numbers = np.array([value for value in row.values() if isinstance(value, int | float)], float)
     if not asked or is_accepted(distance, numbers, numbers + 1):
         return None
@@ -55,9 +55,5 @@ class _Listed(str):
 def is_accepted(distance: Distance, x: Point, y: Point) -> bool:
     """Whether the function takes this kind of point. It may still return NaN for these two."""
     under_test = FunctionUnderTest(distance.function)
-    under_test(x, y, _setting(distance))
+    under_test(x, y, first_setting(distance.params))
     return under_test.failure is None or under_test.failure.cause == "nonfinite"
-
-
-def _setting(distance: Distance) -> Params:
-    return next(settings(distance.params, np.random.default_rng(0)))

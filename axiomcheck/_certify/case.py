@@ -37,6 +37,10 @@ class Case:
         return max(map(abs, self.values))
 
     @property
+    def has_whole_values(self) -> bool:
+        return not any(value % 1 for value in self.values)
+
+    @property
     def margin(self) -> float:
         """The excess as a fraction of the largest distance involved."""
         if math.isinf(self.largest):

@@ -122,3 +122,8 @@ def settings(params: Params, rng: np.random.Generator) -> Iterator[dict[str, Any
                 between = float(f"{rng.uniform(*sorted(rng.choice(values, 2))):.3g}")
                 chosen[name] = between if between in params[name] else chosen[name]
         yield {**params, **chosen}
+
+
+def first_setting(params: Params) -> dict[str, Any]:
+    """The values for a trial call, which are the same in every run."""
+    return next(settings(params, np.random.default_rng(0)))

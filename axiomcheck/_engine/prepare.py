@@ -20,7 +20,7 @@ from axiomcheck._core.domain import Domain
 from axiomcheck._core.findings import Undefined
 from axiomcheck._core.law import Law
 from axiomcheck._core.observations import FormulaMismatch
-from axiomcheck._core.params import Params, settings
+from axiomcheck._core.params import Params, first_setting, settings
 from axiomcheck._core.progress import Progress, no_progress
 from axiomcheck._core.silence import silence
 from axiomcheck._engine.edits import recognise
@@ -106,7 +106,7 @@ def prepare(distance: Distance, budget: Budget, progress: Progress = no_progress
     measure = Measure(under_test, domain, unsteady=adapted.unsteady)
     prepared = Prepared(distance, budget, measure, adapted.calling, notes, inferred.binding)
     if isinstance(domain, Rows):
-        setting = next(settings(params, np.random.default_rng(0)))
+        setting = first_setting(params)
         undefined = wrapped_pairs(under_test, domain, setting)
         prepared = replace(prepared, notes=(*notes, *domain.notes), undefined=undefined)
 

@@ -5,12 +5,10 @@ Each further law is searched separately, so asking about it cannot change the ve
 
 from collections.abc import Collection, Mapping, Sequence
 
-from numpy.random import default_rng
-
 from axiomcheck._core.axioms import TRIANGLE
 from axiomcheck._core.law import Law
 from axiomcheck._core.observations import Observations, Seed, has_refuted_premise
-from axiomcheck._core.params import settings
+from axiomcheck._core.params import first_setting
 from axiomcheck._core.progress import Progress, no_progress
 from axiomcheck._core.weighted import Weighted
 from axiomcheck._engine.prepare import Prepared
@@ -39,7 +37,7 @@ def search(
         return search_pools(task, some)
 
     if landmarks := tuple(filter(prepared.domain.contains, prepared.binding.layout.landmarks)):
-        seeds = [*seeds, Seed(landmarks, next(settings(prepared.params, default_rng(0))))]
+        seeds = [*seeds, Seed(landmarks, first_setting(prepared.params))]
     axioms = prepared.distance.axioms
     found = known or run({key: law for key, law in axioms.items() if not law.premises}, seeds)
     # A broken triangle often breaks the stronger laws too.

@@ -13,7 +13,7 @@ from axiomcheck._calling.calling import BINDING_WORDS, read_call
 from axiomcheck._core.distance import Budget, Distance
 from axiomcheck._core.domain import Domain
 from axiomcheck._core.errors import InputError
-from axiomcheck._core.params import settings
+from axiomcheck._core.params import first_setting
 from axiomcheck._core.silence import silence
 from axiomcheck._infer import arrays, kinds, missing, reporting, source, standard
 from axiomcheck._infer.binding import Binding, PointForm
@@ -62,7 +62,7 @@ class _Inference:
     def __init__(self, distance: Distance, budget: Budget) -> None:
         self.distance, self.budget, self.given = distance, budget, distance.function
         self.asked = read_call(distance.call)
-        setting = next(settings(distance.params, np.random.default_rng(0)))
+        setting = first_setting(distance.params)
         file = next((code.co_filename for code in source.codes(self.given)), "")
         self.tester = Tester(self.given, budget, setting, file)
         self.signature = read_signature(self.given, self.tester, self.asked)
@@ -75,10 +75,11 @@ class _Inference:
             return self._adapt(self._laid_over(self.binding.layout, domain), domain)
         hint, function = self.signature.hint, self.binding.bind(self.given)
         annotated = standard.annotated(hint, function, self.tester)
-        for kind in filter(None, (annotated, kinds.DATES, kinds.COMPLEX)):
+        converted = [kind.layout for kind in (annotated, kinds.DATES, kinds.COMPLEX) if kind]
+        for layout in converted:
             # Code for dicts may give numbers on arrays by accident, so arrays are not tried first.
-            if kind.layout.word in (self.asked or {"dicts"}):
-                return self._adapt(self._laid_over(kind.layout, domain), domain)
+            if layout.word in (self.asked or {"dicts"}):
+                return self._adapt(self._laid_over(layout, domain), domain)
         plain = self._laid_over(PointForm(), domain)
         try:
             if not self.asked & _BUILT:
@@ -86,9 +87,9 @@ class _Inference:
         except InputError:
             if objects := self._objects():
                 return self._adapt(self._laid_over(objects.layout, domain), domain)
-            for kind in filter(None, (annotated, kinds.DATES, kinds.COMPLEX)):
+            for layout in converted:
                 with suppress(InputError):
-                    return self._adapt(self._laid_over(kind.layout, domain), domain)
+                    return self._adapt(self._laid_over(layout, domain), domain)
             raise
         objects = self._objects()
         if not objects and "dicts" not in self.asked:

@@ -18,9 +18,11 @@ _NAN_TEST = re.compile(r"isnan|(is|not)(na|null)|nan(sum|mean|max|min|median)")
 
 def markers(function: Function) -> Sequence[float | None]:
     """NaN passes through comparisons unnoticed, so it counts only if the code looks for it."""
-    return (
-        (None, math.nan) if any(map(_NAN_TEST.fullmatch, source.names_used(function))) else [None]
-    )
+    return [None, math.nan] if _looks_for_nan(function) else [None]
+
+
+def _looks_for_nan(function: Function) -> bool:
+    return any(map(_NAN_TEST.fullmatch, source.names_used(function)))
 
 
 def is_skipped(distance_to: Callable[[Point], float], others: Sequence[Point]) -> bool:
@@ -33,8 +35,8 @@ def is_skipped(distance_to: Callable[[Point], float], others: Sequence[Point]) -
 
 def skips_entries(given: Function, function: Function, dim: int, tester: Tester) -> bool:
     """Whether vectors with NaN get distances, which may also be a way to count 0/0 as 0."""
+    if not _looks_for_nan(given):
+        return False
     first, *others = kinds.vectors(dim)
     gapped = np.append(np.nan, first[1:])
-    return len(markers(given)) > 1 and is_skipped(
-        lambda y: tester.value(function, gapped, y), others
-    )
+    return is_skipped(lambda y: tester.value(function, gapped, y), others)

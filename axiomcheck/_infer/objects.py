@@ -28,6 +28,8 @@ CATEGORIES = ("a", "b", "c")
 _UPPER = re.compile(r"(.*_)?(end|stop|right|bottom|high|hi|upper)(_.*)?|.*max.*|[xyz]2", re.I)
 _AXIS = re.compile(r"(?:min|max)?_?([xyz])_?(?:min|max|\d)?", re.I)
 
+Values = dict[Field, Point]
+
 
 @dataclass(frozen=True)
 class Objects:
@@ -118,18 +120,19 @@ class Reader:
         domain = domains.records(dict(zip(names, fields, strict=True)))
         return Objects(replace(layout, parts=tuple(names), arrays=False), domain)
 
-    def _varying(self, root: Field, leaf: Field, values: dict[Field, Point]) -> Function:
-        """The distance as a function of one field, with the others equal."""
+    def _varying(
+        self, root: Field, leaf: Field, values: Values, second: Values | None = None
+    ) -> Function:
+        """The distance as a function of one field. The others are equal, or `second` in y."""
 
         def distance(u: Point, v: Point, **params: Any) -> Any:
-            x, y = (root.build({**values, leaf: value}.__getitem__) for value in (u, v))
+            x = root.build({**values, leaf: u}.__getitem__)
+            y = root.build({**(second or values), leaf: v}.__getitem__)
             return self.function(x, y, **params)
 
         return distance
 
-    def _is_read(
-        self, root: Field, leaf: Field, values: dict[Field, Point], named: set[str]
-    ) -> bool:
+    def _is_read(self, root: Field, leaf: Field, values: Values, named: set[str]) -> bool:
         """A constructor may need arguments, such as a name, that the distance never looks at."""
         if not root.maker or leaf.computed or leaf.compared or leaf.path[-1] in named:
             return True
@@ -144,9 +147,7 @@ class Reader:
         same = self.tester.value(function, value, value)
         return any(abs(self.tester.value(function, value, other) - same) > 0 for other in others)
 
-    def _field(
-        self, root: Field, leaf: Field, values: dict[Field, Point]
-    ) -> tuple[Domain, Conversion | None]:
+    def _field(self, root: Field, leaf: Field, values: Values) -> tuple[Domain, Conversion | None]:
         function = self._varying(root, leaf, values)
         if kind := standard.annotated(leaf.hint, function, self.tester):
             return kind.domain, kind.layout.conversions[0]
@@ -159,13 +160,9 @@ class Reader:
             domain = Listed([*domain, None])
         return domain, None
 
-    def _skips(self, root: Field, leaf: Field, values: dict[Field, Point], marker: Point) -> bool:
-        def distance_to(other: dict[Field, Point]) -> float:
-            def distance(u: Point, v: Point, **params: Any) -> Any:
-                x, y = ({**rest, leaf: value} for rest, value in ((values, u), (other, v)))
-                return self.function(root.build(x.__getitem__), root.build(y.__getitem__), **params)
-
-            return self.tester.value(distance, marker, values[leaf])
+    def _skips(self, root: Field, leaf: Field, values: Values, marker: Point) -> bool:
+        def distance_to(other: Values) -> float:
+            return self.tester.value(self._varying(root, leaf, values, other), marker, values[leaf])
 
         changed = (
             values | {other: "xyz" if isinstance(value, str) else 2 * value}

@@ -54,7 +54,7 @@ def notes(record: LawRecord) -> Iterator[str]:
     if record.refutation:
         case = record.refutation.case
         # A solver's error is no whole number, however small that is beside other distances.
-        if 0 < record.nearest < TINY * case.typical and any(value % 1 for value in case.values):
+        if 0 < record.nearest < TINY * case.typical and not case.has_whole_values:
             yield (
                 f"The failures of {law.name} are tiny beside the distances. If the function has a"
                 f" solver inside, pass --tolerance {round_up(2 * record.nearest, 1):g}."

@@ -164,6 +164,7 @@ class _WeightedSearch(SearchRun):
         tables = GridTables(self, params)
         found = tables.failures(self.floor)[:MOST_GRIDS]
         self.tried, self.largest = self.tried + tables.tried, max(self.largest, tables.largest)
+        # All cases are made first, since a ruling on one raises the floor for those made after it.
         cases = [next(self._grid_cases(*failure, params), None) for failure in found]
         return self._confirm(filter(None, cases))
 

@@ -27,7 +27,7 @@ from typing import Any
 import numpy as np
 
 from axiomcheck._core.domain import Point, Points
-from axiomcheck._core.params import Params, Range, settings
+from axiomcheck._core.params import Params, Range, first_setting
 from axiomcheck._core.shape import Shape
 from axiomcheck._core.silence import silence
 from axiomcheck._formula.expr import SCALAR, Expr, coord, node, parameter, walk
@@ -147,7 +147,7 @@ def _trace(
             run.place = mark.value[0] if mark.op == "type" else ""
             refuse(_MARKS[mark.op])
         if maps:
-            setting = next(settings(params, np.random.default_rng(0)))
+            setting = first_setting(params)
             maps.probe(partial(function, **setting), through)
     if shape and not (shape.floats or shape.narrow):
         run.disclosures[UNBOUNDED] = None

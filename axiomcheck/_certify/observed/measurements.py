@@ -96,7 +96,7 @@ def underflow_or_overflow(seen: Measurements) -> Diagnosis | None:
     as whole values, at points without numbers, that no rounding mode moves.
     """
     case, event = seen.case, out_of_range(seen.under_test, seen.case)
-    if event is Diagnosis.OVERFLOW and not any(value % 1 for value in case.values):
+    if event is Diagnosis.OVERFLOW and case.has_whole_values:
         is_discrete = not dissect(case.points)[0].size
         return None if is_discrete and seen.rounding == 0 else event
     return event

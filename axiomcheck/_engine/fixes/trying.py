@@ -19,7 +19,7 @@ from axiomcheck._core.expectation import Expectation
 from axiomcheck._core.findings import Repair, Result, Verdict
 from axiomcheck._core.matrix import Array
 from axiomcheck._core.observations import Seed
-from axiomcheck._core.params import settings
+from axiomcheck._core.params import first_setting
 from axiomcheck._core.progress import Progress
 from axiomcheck._core.proved import Proved
 from axiomcheck._core.silence import silence
@@ -133,7 +133,7 @@ class _Repairer:
         """The values of a candidate's body on a fixed sample of pairs."""
         given = self.given
         under_test = FunctionUnderTest(self._function(body)[1], given.budget)
-        params = next(settings(given.params, np.random.default_rng(0)))
+        params = first_setting(given.params)
         with silence():
             return [
                 under_test(*pair, params) for pair in sample_pairs(given.domain, 0, SAMPLED_PAIRS)
@@ -281,7 +281,7 @@ class _Repairer:
         points is a metric. Both could otherwise pass as a repair.
         """
         given = self.given
-        params = next(settings(given.params, np.random.default_rng(0)))
+        params = first_setting(given.params)
         pairs = sample_pairs(trial.domain, given.budget.seed, SAMPLED_PAIRS)
         values = [[abs(p.under_test(*pair, params)) for p in (given, trial)] for pair in pairs]
         before, after = np.reshape([both for both in values if both[0] > ZERO], (-1, 2)).T

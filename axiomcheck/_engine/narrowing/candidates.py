@@ -207,7 +207,9 @@ def moved_into(domain: Domain, points: Points) -> Iterator[Points]:
     moved = [points]
     if isinstance(domain, Vectors):
         if len({np.shape(point) for point in points}) > 1:  # series, which are cut to one length
-            moved = [points := tuple(point[: min(map(len, points))] for point in points)]
+            shortest = min(map(len, points))
+            points = tuple(point[:shortest] for point in points)
+            moved = [points]
         rows = np.array(points, float).reshape(len(points), -1)
         moved += [tuple(domain._fit(rows)), tuple(domain._fit(rows - rows.min() + 1))]
     elif isinstance(domain, Records):

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from axiomcheck._core.domain import Domain
 from axiomcheck._core.errors import InputError
 from axiomcheck._core.expectation import Expectation
 from axiomcheck._core.findings import Narrower, Result, Verdict
 from axiomcheck._core.observations import Seed
-from axiomcheck._core.params import settings
+from axiomcheck._core.params import first_setting
 from axiomcheck._core.progress import Progress
 from axiomcheck._core.proved import Proved
 from axiomcheck._core.silence import silence
@@ -32,7 +30,7 @@ def with_narrower(result: Result, prepared: Prepared, progress: Progress) -> Res
     expectation = prepared.distance.expectation
     if prepared.distance.domain is not None or not (result.broken or result.undefined):
         return result
-    params = next(settings(prepared.params, np.random.default_rng(0)))
+    params = first_setting(prepared.params)
     within = candidates(
         prepared.domain, lambda x, y: prepared.under_test(x, y, params), result.kernel
     )
