@@ -13,7 +13,8 @@ inequality.
 
 `rules` has the rules for the metric axioms, and `definiteness` those for kernels, negative type,
 Euclidean distances and ultrametrics. `conditions` shows their side conditions, `conclusions` turns
-what they derive into a proof of each law, and `writing` numbers the steps.
+what they derive into a proof of each law, `framing` adds its first steps and its scope, and
+`writing` numbers the steps.
 """
 
 from axiomcheck._prove.conclusions import prove, prove_in_low_dimensions

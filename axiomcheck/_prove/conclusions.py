@@ -8,20 +8,20 @@ from functools import cached_property
 
 from axiomcheck._core.axioms import AXIOMS, TRIANGLE
 from axiomcheck._core.findings import Proof
-from axiomcheck._core.params import Params, Range, describe_params
-from axiomcheck._core.points import counted
+from axiomcheck._core.params import Params, Range
 from axiomcheck._core.proved import NO_DIAGONAL, Proved
 from axiomcheck._core.shape import Shape
 from axiomcheck._formula import expr as ex
 from axiomcheck._formula.expr import ONE, Expr, at, compare
 from axiomcheck._formula.formula import Formula
-from axiomcheck._formula.printing import MOST_LISTED, listed, text
+from axiomcheck._formula.printing import listed, text
 from axiomcheck._prove.budget import Exhausted, ProofBudget
 from axiomcheck._prove.conditions import POSITIVE_S, POSITIVE_T, Facts
 from axiomcheck._prove.definiteness import Claims, claims_for
 from axiomcheck._prove.definiteness.driver import Shown
 from axiomcheck._prove.definiteness.negative import is_line
 from axiomcheck._prove.derivation import Derivation
+from axiomcheck._prove.framing import opening_steps, scope_of
 from axiomcheck._prove.minkowski import obstacle
 from axiomcheck._prove.normal import NoForm
 from axiomcheck._prove.prover import Prover
@@ -149,9 +149,11 @@ class Attempt:
             return "the formula divides by something that is always 0"
         if isinstance(outcome, str):
             return outcome
-        (summary, (*lines, last)), opening = outcome, self._opening()
+        summary, (*lines, last) = outcome
+        opening = opening_steps(self.formula, self.e, self.tidier)
         lines = [*opening, *lines, replace(last, uses=(*opening[-1:], *last.uses))]
-        return Proof(summary, self._scope(), write(lines, self.e, self.symbol, self.formula.shape))
+        scope = scope_of(self.formula, self.ranges, self.tidier)
+        return Proof(summary, scope, write(lines, self.e, self.symbol, self.formula.shape))
 
     @cached_property
     def e(self) -> Expr:
@@ -348,57 +350,6 @@ class Attempt:
                 break
             e = failed[0]
         return f"no rule applies to {'the formula' if e is self.e else text(e)}"
-
-    def _opening(self) -> tuple[Line, ...]:
-        """The steps that lead from the traced formula to the simplified one that the rules see."""
-        through, steps = self.formula.through, []
-        if through and through.fields:
-            words = (
-                f"Take the fields {', '.join(through.fields)} as coordinates, in that order, with"
-                " each category as its position in its list. Different records have different"
-                " coordinates, so write x and y for those:"
-            )
-            steps.append(Line(words, self.formula.expr))
-        elif through:
-            one_to_one = ", which is one-to-one" if through.injective else ""
-            words = (
-                f"Let F be the map that {through} makes of a point{one_to_one}."
-                " What holds for all vectors holds for F(x) and F(y), so write x and y for those:"
-            )
-            steps.append(Line(words, self.formula.expr))
-        if self.e is self.formula.expr:
-            return tuple(steps)
-        if always_true := [*self.tidier.always_true]:
-            rest = len(always_true) - MOST_LISTED
-            more = f", with {counted(rest, 'more condition')} of the code" if rest > 0 else ""
-            words = f"Algebra and z3 show that this holds on the whole domain{more}:"
-            steps.append(Line(words, ex.every(*always_true[:MOST_LISTED])))
-        if self.tidier.unmet:
-            opening = "Wherever it is defined, the"
-        else:
-            opening = "So the" if always_true else "The"
-        return chain(steps, Line(f"{opening} formula can be simplified:", subject=self.e))
-
-    def _scope(self) -> str:
-        shape = self.formula.shape
-        size = f"dimension {shape.dim}" if shape.dim else "every dimension"
-        parts = [
-            size if shape.kind == "vector" else "the whole domain",
-            describe_params(self.ranges),
-        ]
-        if (through := self.formula.through) and through.fields:
-            parts[0] = "the whole domain"
-        elif through:
-            any_map = "any one-to-one map" if through.injective else "any map"
-            parts[0] = f"the whole domain, with {through} left uninterpreted as {any_map} F"
-            if through.sampled:
-                parts[0] += (
-                    " that depends on its point alone, wherever F gives plain, finite numbers of"
-                    " one type and shape"
-                )
-        if self.tidier.unmet:
-            parts.append(f"wherever the formula is defined ({listed(self.tidier.unmet)})")
-        return ", ".join(filter(None, parts))
 
 
 def _concluded(found: Derivation, last: str) -> Argument:

@@ -37,9 +37,6 @@ from axiomcheck._trace.unreached import first_unreached
 from axiomcheck._trace.unsampled import Coverage
 from axiomcheck._trace.writes import first_write
 
-# A matrix is definite if Cholesky's method still succeeds with this fraction of its trace taken off
-# the diagonal. That is far more than rounding errors in the method or in the entries amount to.
-MARGINS = {"float64": 1e-10, "float32": 1e-6}
 UNBOUNDED = "Its integers are read as unbounded; NumPy's wrap around at 2⁶³."
 # These are known to give whole or finite numbers, so no sample is relied on.
 _ALWAYS_WHOLE = (len, ord, int, np.argsort)
@@ -92,7 +89,6 @@ class Maps:
         self._coverage = Coverage()
         self._narrow: set[Map] = set()  # those whose integers must be converted to floats
         self._known: dict[Hashable, tuple[Map, Any, Any]] = {}
-        self._forms: dict[Map, tuple[Expr, Array]] = {}  # linear maps, with argument and matrix
 
     def sole_symbol(self, args: list[Any]) -> Any:
         """The one argument that is not a constant, if it depends on just one point."""
@@ -117,7 +113,7 @@ class Maps:
         key = (
             identity(function),
             source,
-            *((k, v is symbol or _constant(v)) for k, v in places.items()),
+            *((k, v is symbol or constant_key(v)) for k, v in places.items()),
         )
 
         def result(given: Point) -> Any:
@@ -127,10 +123,10 @@ class Maps:
             return function(*[filled.pop(k) for k in range(len(args))], **filled)
 
         name = getattr(function, "__name__", type(function).__name__)
-        before = _map_behind(_unbatched(symbol))
+        before = map_behind(_unbatched(symbol))
         whole = any(function is known for known in _ALWAYS_WHOLE)
         plain = whole or any(function is known for known in _ALWAYS_FINITE)
-        sampled = not plain or not _is_certain(_unbatched(symbol))
+        sampled = not plain or not is_certain(_unbatched(symbol))
         reach = [function, *(v for v in places.values() if v is not symbol)]
         new = Map(name, result, False, sampled, whole, before, as_array=as_array)
         if holds_a_symbol(reach):
@@ -199,93 +195,6 @@ class Maps:
         if unreached:
             current().place = unreached
             refuse(f"{through} may give another shape on a branch that no probe reached")
-
-    def with_array(self, ufunc: np.ufunc, *inputs: Any) -> Any:
-        """An operation between all coordinates and a constant array, as a map; or None."""
-        if not _pairs_with_array(*inputs):
-            return None
-        at_first = isinstance(inputs[0], Traced)
-        u, array = inputs if at_first else inputs[::-1]
-
-        def apply(v: Traced) -> Any:
-            return self.call(ufunc, *((v, array) if at_first else (array, v)))
-
-        linear = ufunc in (np.multiply, np.matmul) or (ufunc is np.divide and at_first)
-        return self._by_sides(apply, u, linear)
-
-    def product(self, a: Any, b: Any) -> Any:
-        """A product with a constant matrix, or the quadratic form that it completes; or None."""
-        if _pairs_with_array(a, b):
-            u, matrix = (a, b.T) if isinstance(a, Traced) else (b, a)
-            if (
-                matrix.ndim == 2
-                and u.whole[-1 if u is a else 0] == -1
-                and u.ndim == 1 + (u is a and u.ndim == 2)
-            ):
-                return self._linear(u, matrix)
-            return self.with_array(np.matmul, a, b)
-        for image, u in (a, b), (b, a):
-            if (
-                isinstance(image, Traced)
-                and isinstance(u, Traced)
-                and image.whole == u.whole == (-1,)
-            ):
-                marks = {part.value for part in walk(image.cells.item()) if part.op == "mapped"}
-                argument, matrix = self._forms.get(next(iter(marks), None), (None, np.empty(0)))  # type: ignore[arg-type]
-                if (
-                    argument is u.cells.item()
-                    and image.cells.item() is self._linear(u, matrix).cells.item()
-                ):
-                    return self._quadratic(u, matrix)
-        return None
-
-    def _linear(self, u: Traced, matrix: Array) -> Any:
-        def apply(v: Traced) -> Any:
-            point, source, argument = self._argument(v)
-            injective = v.cells.item() is coord(point) and _is_definite(matrix.T @ matrix, matrix)
-            name = "a {}×{} matrix".format(*matrix.shape)
-            before = _map_behind(v)
-            sampled = not _is_certain(v) or not np.isfinite(matrix).all()
-            linear = Map(
-                name,
-                lambda given: argument(given) @ matrix.T,
-                injective,
-                sampled,
-                after=before,
-                as_array=as_array,
-            )
-            return self._symbol((_constant(matrix), source), linear, point, None)
-
-        found = self._by_sides(apply, u, True)
-        self._forms[next(e.value for e in walk(found.cells.item()) if e.op == "mapped")] = (
-            u.cells.item(),
-            matrix,
-        )
-        return found
-
-    def _quadratic(self, u: Traced, matrix: Array) -> Any:
-        """uᵀMu is ‖Ru‖² for the Cholesky factor R of a definite M."""
-        symmetric = (matrix.astype(float) + matrix.T) / 2
-        if not _is_definite(symmetric, matrix):
-            refuse("its large matrix is not clearly positive definite")
-        current().disclosures[
-            "Its matrix M is positive definite, and uᵀMu is read as ‖Ru‖², RᵀR = M."
-        ] = None
-        return np.sum(self._linear(u, np.linalg.cholesky(symmetric).T) ** 2)
-
-    def _by_sides(self, apply: Callable[[Traced], Any], u: Traced, linear: bool) -> Any:
-        """A linear map of φ(x) − φ(y) is the difference of its values on the two."""
-        e = u.cells.item()
-        if len(e.points) == 1:
-            return apply(u)
-        if not (linear and e.op == "add" and len(e.args) == 2 and e.args[1].op == "neg"):
-            refuse("it needs a fixed size")
-        first, second = (
-            Traced(side, u.whole, None, u.floats) for side in (e.args[0], e.args[1].args[0])
-        )
-        if any(len(side.cells.item().points) != 1 for side in (first, second)):
-            refuse("it needs a fixed size")
-        return apply(first) - apply(second)
 
     def _argument(self, symbol: Any) -> tuple[str, Hashable, Callable[[Point], Any]]:
         """A symbol's point, a key that is the same for x and y, and how to compute its value."""
@@ -366,14 +275,14 @@ def _unbatched(argument: Any) -> Any:
     return argument[0] if type(argument) is list and len(argument) == 1 else argument
 
 
-def _map_behind(symbol: Any) -> Map | None:
+def map_behind(symbol: Any) -> Map | None:
     if isinstance(symbol, Sealed):
         return symbol.source
     marks = (e for e in walk(as_array(symbol).cells.item()) if e.op == "mapped")
     return next((mark.value for mark in marks), None)
 
 
-def _is_certain(symbol: Any) -> bool:
+def is_certain(symbol: Any) -> bool:
     """Whether it has a value at every point, whatever a sample shows."""
     if isinstance(symbol, Sealed):
         return symbol.source is None
@@ -387,25 +296,9 @@ def identity(function: Any) -> Hashable:
     return id(function) if owner is None else (id(owner), getattr(function, "__name__", ""))
 
 
-def _pairs_with_array(*inputs: Any) -> bool:
-    whole = any(type(v) is Traced and v.whole and v.mask is None for v in inputs)
-    return len(inputs) == 2 and whole and any(type(v) is np.ndarray and v.size > 1 for v in inputs)
-
-
-def _constant(value: Any) -> Hashable:
+def constant_key(value: Any) -> Hashable:
     if isinstance(value, np.ndarray) or is_tensor(value):
         return value.shape, hash(np.asarray(as_array(value)).tobytes())
     if isinstance(value, tuple | list):
-        return tuple(map(_constant, value))
+        return tuple(map(constant_key, value))
     return repr(value) if isinstance(value, Number | str | type | np.dtype | None) else id(value)
-
-
-def _is_definite(matrix: Array, source: Array) -> bool:
-    shift = MARGINS.get(str(source.dtype), MARGINS["float64"]) * np.trace(matrix)
-    try:
-        return bool(
-            shift > 0
-            and np.isfinite(np.linalg.cholesky(matrix - shift * np.eye(len(matrix)))).all()
-        )
-    except np.linalg.LinAlgError:
-        return False

@@ -48,7 +48,7 @@ class Run:
     nodes: int = 0
     in_loop: bool = False
     rebind: Any = None  # what turns a real value into the one that traced code sees
-    maps: Any = None  # the `Maps` of a trace that may leave calls uninterpreted
+    maps: Any = None  # the `ArrayMaps` of a trace that may leave calls uninterpreted
     forced: list[bool] = field(default_factory=list)
     decided: dict[Expr, bool] = field(default_factory=dict)
 

@@ -34,6 +34,7 @@ from axiomcheck._formula.expr import SCALAR, Expr, coord, node, parameter, walk
 from axiomcheck._formula.formula import Formula
 from axiomcheck._formula.printing import text
 from axiomcheck._trace.advice import advised
+from axiomcheck._trace.array_maps import ArrayMaps
 from axiomcheck._trace.assumptions import unnoticed
 from axiomcheck._trace.maps import UNBOUNDED, Maps, Sealed, unmapped, unmarked
 from axiomcheck._trace.operations import value
@@ -78,7 +79,7 @@ def trace(
     if shape and shape.kind == "vector" and shape.dim:
         later.append(partial(attempt, shape, written_out=True))
     if example is not None:
-        later.append(partial(_with_maps, attempt, shape, Maps(example, admits)))
+        later.append(partial(_with_maps, attempt, shape, ArrayMaps(example, admits)))
     if shape:
         try:
             return attempt(shape)
